@@ -1,0 +1,47 @@
+# One library for each folder. A folder may use only those declared before it.
+set(layers_so_far "")
+macro(okstra_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  if(sources)
+    add_library(okstra_${name} STATIC ${sources})
+    target_include_directories(okstra_${name} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(okstra_${name} PUBLIC fmt::fmt ${layers_so_far} PRIVATE ${ARGN})
+    list(PREPEND layers_so_far okstra_${name})
+  endif()
+endmacro()
+
+okstra_layer(util Threads::Threads nlohmann_json::nlohmann_json PkgConfig::libmd PkgConfig::utf8proc)
+okstra_layer(document PkgConfig::md4c PkgConfig::yaml)
+okstra_layer(plan)
+okstra_layer(git PkgConfig::libgit2)
+okstra_layer(ledger)
+okstra_layer(gate)
+okstra_layer(stage)
+okstra_layer(worker)
+okstra_layer(bundle)
+okstra_layer(run Threads::Threads)
+okstra_layer(phase Threads::Threads)
+okstra_layer(view)
+okstra_layer(cli CLI11::CLI11)
+
+set_source_files_properties(cli/parser.cpp PROPERTIES
+  COMPILE_DEFINITIONS OKSTRA_VERSION="${PROJECT_VERSION}")
+
+# The asset folders are compiled in, so that one file is a whole installation.
+set(root "${PROJECT_SOURCE_DIR}")
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE "${root}"
+  "${root}/hooks/*" "${root}/prompts/*" "${root}/templates/*" "${root}/validators/*")
+list(JOIN assets "\n" asset_names)
+set(asset_list "${CMAKE_CURRENT_BINARY_DIR}/assets.txt")
+file(CONFIGURE OUTPUT "${asset_list}" CONTENT "${asset_names}\n")
+list(TRANSFORM assets PREPEND "${root}/")
+add_custom_command(OUTPUT embedded.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${root}" "-DLIST=${asset_list}"
+          "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp" -P "${root}/cmake/embed.cmake"
+  DEPENDS ${assets} "${asset_list}" "${root}/cmake/embed.cmake" "${root}/cmake/assets.cpp.in"
+  VERBATIM)
+target_sources(okstra_util PRIVATE embedded.cpp)
+
+add_executable(git-okstra main.cpp)
+target_link_libraries(git-okstra PRIVATE okstra_cli)
+set_target_properties(git-okstra PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

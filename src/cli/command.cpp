@@ -1,0 +1,34 @@
+#include "cli/command.hpp"
+
+namespace okstra::cli {
+
+void Arguments::add(const std::string& name, std::string value) {
+  if (!value.empty()) {
+    values_[name].push_back(std::move(value));
+  }
+}
+
+bool Arguments::has(std::string_view name) const {
+  return values_.contains(name);
+}
+
+std::string Arguments::value(std::string_view name) const {
+  const auto given = values(name);
+  return given.empty() ? "" : given.back();
+}
+
+Strings Arguments::values(std::string_view name) const {
+  const auto found = values_.find(name);
+  return found == values_.end() ? Strings{} : found->second;
+}
+
+Parameter json_flag() {
+  return {"--json", "Answer in JSON"};
+}
+
+Parameter task_option() {
+  return {"--task", "The task, where the worktree or the only unfinished one does not tell",
+          "GROUP/ID"};
+}
+
+}  // namespace okstra::cli

@@ -1,0 +1,12 @@
+#include "cli/commands.hpp"
+
+namespace okstra::cli {
+
+std::vector<Command> all_commands() {
+  // clang-format off
+  return {
+  };
+  // clang-format on
+}
+
+}  // namespace okstra::cli

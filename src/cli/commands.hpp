@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/command.hpp"
+
+namespace okstra::cli {
+
+// Each is defined in the file of its name under commands/.
+
+/// Every command, in the order of the help, a group before its subcommands.
+std::vector<Command> all_commands();
+
+}  // namespace okstra::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+
+#include "util/error.hpp"
+#include "util/user.hpp"
+#include "util/value.hpp"
+
+namespace okstra::cli {
+
+// All output goes through here, and loses any control codes on the way. A missing final newline is
+// added.
+
+/// To standard output.
+void answer(std::string_view text);
+void answer_json(const Value& value);
+
+/// To standard error.
+void narrate(std::string_view text);
+void print_error(const Error& error);
+
+/// Whether there is someone to ask: standard input and standard error are both terminals.
+bool is_interactive();
+
+/// Narrates on standard error, and asks on a terminal only.
+User& terminal_user();
+
+}  // namespace okstra::cli

@@ -1,0 +1,29 @@
+#include "document/diagnostic.hpp"
+
+#include <fmt/core.h>
+
+namespace okstra {
+
+Strings format_diagnostics(const Diagnostics& diagnostics) {
+  Strings lines;
+  for (const auto& [file, line, severity, rule, message] : diagnostics) {
+    lines.push_back(
+        fmt::format("{}:{}: {}: {} [{}]", file, line, severity_names[severity], message, rule));
+  }
+  return lines;
+}
+
+bool has_errors(const Diagnostics& diagnostics) {
+  return std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity) !=
+         diagnostics.end();
+}
+
+void Reporter::error(int line, std::string rule, std::string message) const {
+  into_->push_back({file_, line, Severity::error, std::move(rule), std::move(message)});
+}
+
+void Reporter::warning(int line, std::string rule, std::string message) const {
+  into_->push_back({file_, line, Severity::warning, std::move(rule), std::move(message)});
+}
+
+}  // namespace okstra

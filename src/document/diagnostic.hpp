@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "util/names.hpp"
+
+namespace okstra {
+
+enum class Severity { error, warning };
+inline constexpr auto severity_names = names_of<Severity>("error", "warning");
+
+/// One thing wrong with a document.
+struct Diagnostic {
+  std::string file;
+  int line = 1;
+  Severity severity = Severity::error;
+  std::string rule;
+  std::string message;
+};
+
+using Diagnostics = std::vector<Diagnostic>;
+
+/// "file:line: error: message [rule]" for each.
+Strings format_diagnostics(const Diagnostics& diagnostics);
+
+bool has_errors(const Diagnostics& diagnostics);
+
+/// Collects the diagnostics of one file.
+class Reporter {
+ public:
+  Reporter(std::string file, Diagnostics& into) : file_(std::move(file)), into_(&into) {}
+
+  void error(int line, std::string rule, std::string message) const;
+  void warning(int line, std::string rule, std::string message) const;
+
+ private:
+  std::string file_;
+  Diagnostics* into_;
+};
+
+}  // namespace okstra

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "document/diagnostic.hpp"
+#include "document/project.hpp"
+
+namespace okstra {
+
+/// All that validation may look at, and what it needs from the folders after this one.
+struct ValidationContext {
+  FileSource files;
+  /// The files of a commit, for checking evidence; nothing if the commit is not in this clone.
+  std::function<std::optional<FileSource>(const std::string& commit)> files_at;
+  /// The plan contract's cross-check: what the plan reader finds wrong with these bytes.
+  std::function<Diagnostics(const std::string& path, const std::string& bytes)> check_plan;
+};
+
+/// The gated documents that changing or deleting these paths calls into question, judged against
+/// their contracts. Paths that have nothing to do with okstra cost no parsing.
+Diagnostics validate_changes(const Strings& changed_paths, const ValidationContext& context);
+
+}  // namespace okstra

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "util/process.hpp"
+
+namespace okstra {
+
+/// An object's name, in full hexadecimal.
+using Oid = std::string;
+
+/// One worktree of a repository. The paths are absolute and free of symbolic links.
+struct Location {
+  Path top;  ///< Empty in a bare repository.
+  Path git_dir;
+  Path common_dir;
+};
+
+/// The changes that keep git's repository variables from a command or a worker.
+Variables without_repository_variables();
+
+/// The `git` executable, bound to one worktree. It does all that must obey the user's
+/// configuration. It takes no optional locks, and reads every pathspec literally.
+class Git {
+ public:
+  /// The repository around the current directory, obeying GIT_DIR, GIT_INDEX_FILE and the rest as
+  /// git itself would. A clear error if there is none, or if git is too old.
+  static Git here();
+
+  /// The repository around that directory, whatever the caller's repository variables say.
+  static Git at(const Path& directory);
+
+  /// The same, with another index file.
+  [[nodiscard]] Git with_index(const Path& index) const;
+
+  [[nodiscard]] const Location& location() const { return location_; }
+
+  /// Runs at the top of the worktree, whatever comes of it.
+  [[nodiscard]] ProcessResult attempt(const Strings& arguments, std::string input = {}) const;
+
+  /// Its standard output without the final newline, or an error that quotes git.
+  std::string run(const Strings& arguments, std::string input = {}) const;
+
+ private:
+  Git(Location location, Variables variables);
+
+  Location location_;
+  Variables variables_;
+};
+
+/// All of git's configuration as this worktree sees it, `git -c` included, read once.
+class Config {
+ public:
+  explicit Config(const Git& git);
+
+  /// The last value. Keys compare as git compares them.
+  [[nodiscard]] std::optional<std::string> get(std::string_view key) const;
+  [[nodiscard]] Strings all(std::string_view key) const;
+  [[nodiscard]] bool flag(std::string_view key, bool otherwise = false) const;
+  /// An error that names the key unless it is a whole number above zero.
+  [[nodiscard]] std::int64_t positive(std::string_view key, std::int64_t otherwise) const;
+  /// The names between `prefix` and the last dot: ("okstra.worker") gives the workers.
+  [[nodiscard]] Strings subsections(std::string_view prefix) const;
+
+ private:
+  std::map<std::string, Strings, std::less<>> values_;
+};
+
+}  // namespace okstra

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "document/project.hpp"
+#include "git/git.hpp"
+
+namespace okstra {
+
+// The index and the work tree, through git itself. Lists of paths are relative to the top, and go
+// to git on its standard input, so any name and any number of them is safe.
+
+/// The branch that HEAD is on, without "refs/heads/", born or not; nothing when detached.
+std::optional<std::string> current_branch(const Git& git);
+
+/// The commits being merged in, if a merge is under way.
+std::vector<Oid> merge_heads(const Git& git);
+
+/// The branch being rebased ("" for a detached HEAD), if a rebase is under way.
+std::optional<std::string> rebased_branch(const Git& git);
+
+/// Where the index differs from a commit or tree (by default HEAD, born or not), sorted. A rename
+/// is both of its ends, and a submodule counts whatever the configuration says.
+Strings staged_paths(const Git& git, const Oid& against = {});
+
+/// The staged bytes.
+FileSource staged_files(const Git& git);
+
+/// The tree that committing now would record.
+Oid staged_tree(const Git& git);
+
+/// The files that are neither tracked nor ignored. A nested repository is one, without a slash.
+Strings untracked_paths(const Git& git);
+
+/// All that is staged, modified or untracked, dirty submodules too, whatever `status.*` says.
+Strings uncommitted_paths(const Git& git);
+
+/// Stages every change to a tracked file, and these untracked ones.
+void stage_changes(const Git& git, const Strings& untracked);
+
+/// The tree that stage_changes() would give, worked out in a private index. It sees an edit made
+/// within the second, and one to a file marked assume-unchanged.
+Oid content_tree(const Git& git, const Strings& untracked);
+
+/// Fills a worktree that add_worktree() made: its files, through filters, and its submodules.
+void check_out(const Git& git);
+
+/// Copies the ignored files that `.worktreeinclude` in `from` lists, where `to` lacks them.
+Strings copy_included_files(const Git& from, const Path& to);
+
+}  // namespace okstra

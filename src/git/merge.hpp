@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "git/git.hpp"
+#include "git/repository.hpp"
+
+namespace okstra {
+
+struct MergedTree {
+  Oid tree;  ///< With conflict markers in the conflicting files.
+  Strings conflicts;
+};
+
+/// Merges two commits without a checkout, with the user's merge drivers.
+MergedTree merge_trees(const Git& git, const Oid& ours, const Oid& theirs);
+
+enum class Authorship {
+  user,     ///< The user's identity, signed if `commit.gpgSign` says so.
+  scratch,  ///< A fixed identity and time, for a commit that only serves a computation.
+};
+
+/// Makes a commit that no ref points at.
+Oid commit_tree(const Git& git, const Oid& tree, const std::vector<Oid>& parents,
+                const std::string& message, Authorship authorship);
+
+/// Those of the commits that no other one descends from, in their order, each once.
+std::vector<Oid> independent_commits(const Git& git, const std::vector<Oid>& commits);
+
+/// Whether the work up to `tip` is in `target`: by ancestry, an equal tree, a merge that changes
+/// nothing, or patch id (of each commit or of the whole), so that rebases and squashes count.
+bool is_merged(const Git& git, Repository& repository, const Oid& tip, const Oid& target);
+
+/// The commits that a branch's reflog says were made on it, rather than brought to it.
+std::vector<Oid> commits_made_on(const Git& git, const std::string& branch);
+
+}  // namespace okstra

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "util/names.hpp"
+
+namespace okstra {
+
+inline constexpr std::size_t max_stages = 10'000;
+
+enum class PlanFormat { stage_map, tasks };
+inline constexpr auto plan_format_names = names_of<PlanFormat>("stage-map", "tasks");
+
+/// What a commit in a stage worktree needs: to be in scope, or to have a receipt as well.
+enum class Gate { scope, receipt };
+inline constexpr auto gate_names = names_of<Gate>("scope", "receipt");
+
+enum class ReviewMode { end_loaded, per_task };
+inline constexpr auto review_mode_names = names_of<ReviewMode>("end-loaded", "per-task");
+
+enum class Risk { lite, standard, strict };
+inline constexpr auto risk_names = names_of<Risk>("lite", "standard", "strict");
+
+enum class Mode { single, automatic, batch };
+inline constexpr auto mode_names = names_of<Mode>("single", "auto", "batch");
+
+struct Stage {
+  std::string id;
+  std::string title;
+  Strings depends_on;
+  /// The patterns of what it may change (see scope.hpp). With no list at all it may change
+  /// anything, and runs alone.
+  std::optional<Strings> files;
+  Strings reads;
+  Strings pre;
+  Strings post;
+  Strings criteria;  ///< Ids of acceptance criteria.
+  bool irreversible = false;
+  std::string text;  ///< Its part of the plan, as Markdown, without its heading.
+  int line = 0;      ///< Of that heading.
+};
+
+/// A graph of stages, whichever format it was written in.
+struct Plan {
+  PlanFormat format = PlanFormat::stage_map;
+  std::string title;
+  std::string task_group;
+  std::string task_id;
+  bool approved = false;  ///< What its front matter claims.
+  std::string setup;
+  std::string suite;
+  Strings allow;
+  Strings generated;
+  Gate gate = Gate::scope;
+  std::optional<ReviewMode> review_mode;
+  std::optional<Risk> risk;
+  std::optional<Mode> mode;
+  std::vector<Stage> stages;
+};
+
+/// Whether the id can be part of a path and of a ref, and cannot be taken for a fix stage's.
+bool is_valid_stage_id(std::string_view id);
+
+}  // namespace okstra

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "document/diagnostic.hpp"
+#include "plan/plan.hpp"
+
+namespace okstra {
+
+struct PlanReading {
+  Plan plan;  ///< Not to be used if the diagnostics hold an error.
+  Diagnostics diagnostics;
+};
+
+/// Reads either format from a file's bytes, and checks its graph and its paths.
+PlanReading read_plan(const std::string& file, std::string_view bytes);
+
+/// The text of a plan or a companion, less what does not count as an edit: the encoding, line
+/// endings, ticks in checkboxes and the `approved` key.
+std::string canonical_text(std::string_view bytes);
+
+}  // namespace okstra

@@ -1,0 +1,153 @@
+#include "util/child.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+
+#include "util/error.hpp"
+#include "util/job.hpp"
+
+namespace okstra {
+namespace {
+
+constexpr int grace_milliseconds = 2000;
+
+std::vector<char*> pointers_to(Strings& strings) {
+  std::vector<char*> pointers;
+  for (auto& text : strings) {
+    pointers.push_back(text.data());
+  }
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+struct SpawnSettings {
+  posix_spawn_file_actions_t actions{};
+  posix_spawnattr_t attributes{};
+
+  explicit SpawnSettings(bool own_session) {
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    sigset_t defaults;
+    sigemptyset(&defaults);
+    sigaddset(&defaults, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &defaults);
+    int flags = POSIX_SPAWN_SETSIGDEF | (own_session ? POSIX_SPAWN_SETSID : 0);
+#ifdef __APPLE__
+    flags |= POSIX_SPAWN_CLOEXEC_DEFAULT;
+#endif
+    posix_spawnattr_setflags(&attributes, static_cast<short>(flags));
+  }
+  SpawnSettings(const SpawnSettings&) = delete;
+  SpawnSettings& operator=(const SpawnSettings&) = delete;
+  ~SpawnSettings() {
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+  }
+};
+
+pid_t spawn(const Process& process, int input, int output, int errors) {
+  SpawnSettings settings(!process.job.empty());
+  posix_spawn_file_actions_adddup2(&settings.actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&settings.actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&settings.actions, errors, STDERR_FILENO);
+  auto variables = process.variables;
+  if (!process.directory.empty()) {
+    if (::access(process.directory.c_str(), X_OK) != 0) {
+      throw system_failure("enter", process.directory.native());
+    }
+    posix_spawn_file_actions_addchdir_np(&settings.actions, process.directory.c_str());
+    variables["PWD"] = fs::absolute(process.directory);
+  }
+  if (!process.job.empty()) {
+    variables[job_mark(process.job)] = "1";
+  }
+  auto arguments = process.arguments;
+  auto environment = environment_with(variables);
+  pid_t pid = 0;
+  const int failure =
+      posix_spawnp(&pid, arguments.at(0).c_str(), &settings.actions, &settings.attributes,
+                   pointers_to(arguments).data(), pointers_to(environment).data());
+  if (failure != 0) {
+    errno = failure;
+    throw system_failure("run", arguments[0]);
+  }
+  return pid;
+}
+
+Descriptor non_blocking(Descriptor descriptor) {
+  ::fcntl(descriptor.number(), F_SETFL, O_NONBLOCK);
+  return descriptor;
+}
+
+}  // namespace
+
+Child::Child(const Process& process) : job_(process.job) {
+  // A child that stops reading must give us EPIPE, not end us.
+  [[maybe_unused]] static const auto previous = std::signal(SIGPIPE, SIG_IGN);
+
+  auto in = Pipe::open();
+  auto out = Pipe::open();
+  auto err = Pipe::open();
+  auto end = Pipe::open();
+  pid_ = spawn(process, in.reader.number(), out.writer.number(),
+               (process.merge_output ? out : err).writer.number());
+  input = non_blocking(std::move(in.writer));
+  output = non_blocking(std::move(out.reader));
+  errors = non_blocking(std::move(err.reader));
+  ended = std::move(end.reader);
+
+  // The process stays a zombie until wait(), so its pid cannot pass to a stranger meanwhile.
+  watcher_ = std::thread([pid = pid_, writer = std::move(end.writer)]() mutable {
+    siginfo_t info{};
+    while (::waitid(P_PID, static_cast<id_t>(pid), &info, WEXITED | WNOWAIT) != 0 &&
+           errno == EINTR) {
+    }
+    writer.close();
+  });
+}
+
+Child::~Child() {
+  try {
+    terminate();
+  } catch (const std::exception&) {
+    ::kill(pid_, SIGKILL);
+  }
+  wait();
+}
+
+void Child::terminate() {
+  if (exit_code_) {
+    return;
+  }
+  // A descendant with a cleared environment can be traced only while its parent lives.
+  const auto members = job_.empty() ? std::set<pid_t>{} : job_members(job_);
+  ::kill(pid_, SIGTERM);
+  pollfd exit{.fd = ended.number(), .events = POLLIN};
+  ::poll(&exit, 1, grace_milliseconds);
+  ::kill(pid_, SIGKILL);
+  if (!job_.empty()) {
+    ::kill(-pid_, SIGKILL);
+    for (const auto member : members) {
+      ::kill(member, SIGKILL);
+    }
+    end_job(job_);
+  }
+}
+
+int Child::wait() {
+  if (!exit_code_) {
+    watcher_.join();
+    int status = 0;
+    ::waitpid(pid_, &status, 0);
+    exit_code_ = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  }
+  return *exit_code_;
+}
+
+}  // namespace okstra

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "util/process.hpp"
+
+namespace okstra {
+
+/// A running process and our ends of its pipes. It does not outlive this object.
+class Child {
+ public:
+  explicit Child(const Process& process);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  /// Asks it to end, allows it a moment, then kills it and the rest of its job.
+  void terminate();
+
+  /// Waits for its exit code.
+  int wait();
+
+  Descriptor input;
+  Descriptor output;
+  Descriptor errors;
+  Descriptor ended;  ///< Becomes readable when the process has exited.
+
+ private:
+  pid_t pid_ = 0;
+  std::string job_;
+  std::thread watcher_;
+  std::optional<int> exit_code_;
+};
+
+}  // namespace okstra

@@ -1,0 +1,29 @@
+#include "util/error.hpp"
+
+#include <cerrno>
+#include <system_error>
+
+namespace okstra {
+
+Error Error::with_details(std::vector<std::string> lines) && {
+  details = std::move(lines);
+  return std::move(*this);
+}
+
+std::string Error::transcript() const {
+  std::string text;
+  for (const auto& line : details) {
+    text += line + '\n';
+  }
+  text += fmt::format("error: {}\n", message);
+  for (const auto& line : hints) {
+    text += fmt::format("hint: {}\n", line);
+  }
+  return text;
+}
+
+Error system_failure(std::string_view action, std::string_view subject) {
+  return misuse("cannot {} '{}': {}", action, subject, std::generic_category().message(errno));
+}
+
+}  // namespace okstra

@@ -1,0 +1,156 @@
+#include "util/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "util/error.hpp"
+
+namespace okstra {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::int64_t current_schema = 1;
+
+/// Builds a Value from the parser's events, so that the limits hold before memory is spent.
+class Builder : public nlohmann::json_sax<Json> {
+ public:
+  explicit Builder(std::string_view source) : source_(source) {}
+
+  Value take() { return std::move(root_); }
+
+  bool null() override { return add({}); }
+  bool boolean(bool flag) override { return add(flag); }
+  bool number_integer(number_integer_t number) override { return add(number); }
+  bool number_unsigned(number_unsigned_t number) override {
+    return std::in_range<std::int64_t>(number) ? add(number) : add(static_cast<double>(number));
+  }
+  bool number_float(number_float_t number, const string_t& /*text*/) override {
+    return add(number);
+  }
+  bool string(string_t& text) override { return add(std::move(text)); }
+  bool binary(binary_t& /*bytes*/) override { return false; }
+  bool start_object(std::size_t /*size*/) override { return open(); }
+  bool start_array(std::size_t /*size*/) override { return open(); }
+  bool key(string_t& name) override {
+    open_.back().key = std::move(name);
+    return true;
+  }
+  bool end_object() override { return add(Value::object(close().members)); }
+  bool end_array() override { return add(close().items); }
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                   const Json::exception& failure) override {
+    constexpr std::size_t longest_cause = 200;
+    const std::string_view cause = failure.what();
+    throw refusal("{} is not valid JSON: {}", source_,
+                  cause.substr(cause.find("] ") + 2, longest_cause));
+  }
+
+ private:
+  struct Container {
+    Value::List items;
+    Value::Map members;
+    std::optional<std::string> key;
+  };
+
+  bool open() {
+    if (open_.size() == max_value_depth) {
+      throw refusal("{} is nested deeper than the limit of {}", source_, max_value_depth);
+    }
+    open_.emplace_back();
+    return true;
+  }
+
+  Container close() {
+    auto container = std::move(open_.back());
+    open_.pop_back();
+    return container;
+  }
+
+  bool add(Value value) {
+    if (++nodes_ > max_value_nodes) {
+      throw refusal("{} has more than the limit of {} nodes", source_, max_value_nodes);
+    }
+    if (open_.empty()) {
+      root_ = std::move(value);
+    } else if (auto& parent = open_.back(); parent.key) {
+      parent.members.emplace_back(std::move(*parent.key), std::move(value));
+    } else {
+      parent.items.push_back(std::move(value));
+    }
+    return true;
+  }
+
+  std::string_view source_;
+  std::vector<Container> open_;
+  std::size_t nodes_ = 0;
+  Value root_;
+};
+
+Json convert(const Value& value) {
+  if (value.is_map()) {
+    auto object = Json::object();
+    for (const auto& [key, member] : value.members()) {
+      object[key] = convert(member);
+    }
+    return object;
+  }
+  if (value.is_list()) {
+    auto array = Json::array();
+    for (const auto& item : value.items()) {
+      array.push_back(convert(item));
+    }
+    return array;
+  }
+  if (value.is_text()) {
+    return value.text();
+  }
+  if (value.is_bool()) {
+    return value.flag();
+  }
+  if (value.is_integer()) {
+    return value.integer().value_or(0);
+  }
+  const auto number = value.number();
+  return number ? Json(*number) : Json();
+}
+
+std::string dump(const Value& value, int indent) {
+  return convert(value).dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+Value parse_json(std::string_view text, std::string_view source) {
+  Builder builder(source);
+  Json::sax_parse(text, &builder);
+  return builder.take();
+}
+
+std::string to_json(const Value& value) {
+  return dump(value, -1);
+}
+
+std::string to_pretty_json(const Value& value) {
+  return dump(value, 2) + '\n';
+}
+
+Value versioned(Value::Map members) {
+  members.emplace(members.begin(), "schema", current_schema);
+  return Value::object(std::move(members));
+}
+
+Value parse_versioned(std::string_view text, std::string_view source) {
+  auto value = parse_json(text, source);
+  if (!value.is_map()) {
+    throw refusal("{} does not hold a JSON object", source);
+  }
+  if (const auto& schema = value["schema"];
+      !schema.is_null() && schema.integer() != current_schema) {
+    throw misuse("{} has schema {}, and this git okstra reads schema {}", source, to_json(schema),
+                 current_schema)
+        .hint("upgrade git okstra");
+  }
+  return value;
+}
+
+}  // namespace okstra

@@ -1,0 +1,170 @@
+#include "util/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+
+#include "util/child.hpp"
+#include "util/clock.hpp"
+#include "util/error.hpp"
+#include "util/signals.hpp"
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+namespace okstra {
+namespace {
+
+/// Moves bytes to and from a child until it ends or has to be ended.
+class Exchange {
+ public:
+  explicit Exchange(const Process& process)
+      : process_(process),
+        log_(process.log.empty() ? Descriptor()
+                                 : Descriptor::open(process.log, O_WRONLY | O_CREAT | O_APPEND)),
+        child_(process),
+        unsent_(process.input) {}
+
+  ProcessResult run() {
+    while (result_.ending == Ending::exited && !step()) {
+    }
+    if (result_.ending != Ending::exited) {
+      child_.terminate();
+    }
+    result_.exit_code = child_.wait();
+    result_.duration = stopwatch_.elapsed();
+    return std::move(result_);
+  }
+
+ private:
+  /// Returns whether the child has exited.
+  bool step() {
+    send();
+    std::array<pollfd, 5> events{{{.fd = child_.ended.number(), .events = POLLIN},
+                                  {.fd = child_.input.number(), .events = POLLOUT},
+                                  {.fd = child_.output.number(), .events = POLLIN},
+                                  {.fd = child_.errors.number(), .events = POLLIN},
+                                  {.fd = interruption_descriptor(), .events = POLLIN}}};
+    ::poll(events.data(), events.size(), milliseconds_left());
+    throw_if_interrupted();
+    receive(child_.output, result_.out);
+    receive(child_.errors, result_.err);
+    const bool exited = events[0].revents != 0;
+    if (!exited && milliseconds_left() == 0) {
+      result_.ending = Ending::timed_out;
+    }
+    return exited;
+  }
+
+  [[nodiscard]] int milliseconds_left() const {
+    if (!process_.time_limit) {
+      return -1;
+    }
+    const auto left = (*process_.time_limit - stopwatch_.elapsed()).count();
+    return static_cast<int>(std::clamp<decltype(+left)>(left, 0, INT_MAX));
+  }
+
+  void send() {
+    if (!unsent_.empty()) {
+      const auto count = ::write(child_.input.number(), unsent_.data(), unsent_.size());
+      if (count >= 0) {
+        unsent_.remove_prefix(static_cast<std::size_t>(count));
+      } else if (errno != EAGAIN && errno != EINTR) {
+        unsent_ = {};
+      }
+    }
+    if (unsent_.empty()) {
+      child_.input.close();
+    }
+  }
+
+  void receive(Descriptor& source, std::string& collected) {
+    std::array<char, std::size_t{64} * 1024> buffer;
+    while (source && result_.ending == Ending::exited) {
+      const auto count = ::read(source.number(), buffer.data(), buffer.size());
+      if (count == 0) {
+        source.close();
+      }
+      if (count <= 0) {
+        return;
+      }
+      const std::string_view piece(buffer.data(), static_cast<std::size_t>(count));
+      collected += piece;
+      if (log_) {
+        log_.write_all(piece);
+      }
+      if (result_.out.size() + result_.err.size() > process_.output_limit) {
+        result_.ending = Ending::flooded;
+      } else if (&source == &child_.output && process_.watch && !process_.watch(piece)) {
+        result_.ending = Ending::dismissed;
+      }
+    }
+  }
+
+  const Process& process_;
+  Stopwatch stopwatch_;
+  Descriptor log_;
+  Child child_;
+  std::string_view unsent_;
+  ProcessResult result_;
+};
+
+bool is_executable(const Path& path) {
+  return ::access(path.c_str(), X_OK) == 0 && !fs::is_directory(path);
+}
+
+}  // namespace
+
+std::string ProcessResult::describe() const {
+  switch (ending) {
+    case Ending::timed_out:
+      return "ran out of time after " + format_duration(duration);
+    case Ending::flooded:
+      return fmt::format("printed more than the limit of {} MiB",
+                         (out.size() + err.size()) / mebibyte);
+    case Ending::dismissed:
+      return "was stopped";
+    case Ending::exited:
+      break;
+  }
+  return fmt::format("exited with {}", exit_code);
+}
+
+ProcessResult run_process(const Process& process) {
+  throw_if_interrupted();
+  return Exchange(process).run();
+}
+
+Strings shell_arguments(std::string command) {
+  return {"/bin/sh", "-c", std::move(command)};
+}
+
+std::optional<Path> find_program(std::string_view name) {
+  if (name.find('/') != std::string_view::npos) {
+    return is_executable(name) ? std::optional(fs::absolute(name)) : std::nullopt;
+  }
+  for (const auto& folder : split(environment_value("PATH"), ':')) {
+    if (const auto path = Path(folder) / name; is_executable(path)) {
+      return fs::absolute(path);
+    }
+  }
+  return std::nullopt;
+}
+
+Path own_executable() {
+#ifdef __APPLE__
+  std::array<char, PATH_MAX> path{};
+  auto size = static_cast<std::uint32_t>(path.size());
+  _NSGetExecutablePath(path.data(), &size);
+  return fs::canonical(path.data());
+#else
+  return fs::read_symlink("/proc/self/exe");
+#endif
+}
+
+}  // namespace okstra

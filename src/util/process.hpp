@@ -1,0 +1,61 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "util/environment.hpp"
+#include "util/files.hpp"
+#include "util/text.hpp"
+
+namespace okstra {
+
+/// A child process to run.
+struct Process {
+  Strings arguments;  ///< The program, looked up on PATH, and its arguments.
+  Path directory;     ///< Empty: ours.
+  Variables variables;
+  std::string input;  ///< Its standard input, which is then closed.
+  std::optional<std::chrono::milliseconds> time_limit;
+  std::size_t output_limit = default_read_limit;
+  Path log;                   ///< Both outputs are also appended to this file as they come.
+  bool merge_output = false;  ///< Standard error goes where standard output does.
+  /// Makes it a job (see job.hpp): it has no terminal, and its descendants end when it is ended.
+  std::string job;
+  /// Sees each piece of standard output, and ends the process by returning false.
+  std::function<bool(std::string_view)> watch;
+};
+
+enum class Ending { exited, timed_out, flooded, dismissed };
+
+struct ProcessResult {
+  Ending ending = Ending::exited;
+  int exit_code = 0;  ///< 128+n after signal n.
+  std::string out;
+  std::string err;
+  std::chrono::milliseconds duration{};
+
+  [[nodiscard]] bool ok() const { return ending == Ending::exited && exit_code == 0; }
+
+  /// "exited with 3", "ran out of time after 60 s"
+  [[nodiscard]] std::string describe() const;
+};
+
+/// The one place that starts processes. It feeds and drains the child at once, so neither side can
+/// block the other, and returns when the child itself has ended, whoever still holds its pipes.
+/// A signal ends the child and throws Interrupted. Safe to call from several threads.
+ProcessResult run_process(const Process& process);
+
+/// The arguments that run a command line through the shell.
+Strings shell_arguments(std::string command);
+
+/// Where PATH finds a program, or the program itself if it names an executable file.
+std::optional<Path> find_program(std::string_view name);
+
+/// The file that this process was started from.
+Path own_executable();
+
+}  // namespace okstra

@@ -1,0 +1,124 @@
+#include "util/unicode.hpp"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "util/text.hpp"
+
+namespace okstra {
+namespace {
+
+constexpr utf8proc_int32_t not_utf8 = -1;
+
+const utf8proc_uint8_t* bytes_of(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+struct Character {
+  utf8proc_int32_t code;
+  std::string_view bytes;
+
+  [[nodiscard]] std::size_t width() const {
+    return code == not_utf8 ? 1 : static_cast<std::size_t>(utf8proc_charwidth(code));
+  }
+};
+
+Character take_character(std::string_view& text) {
+  utf8proc_int32_t code = not_utf8;
+  const auto length =
+      utf8proc_iterate(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &code);
+  const auto bytes = text.substr(0, length > 0 ? static_cast<std::size_t>(length) : 1);
+  text.remove_prefix(bytes.size());
+  return {length > 0 ? code : not_utf8, bytes};
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; });
+}
+
+std::string mapped(std::string_view text, int options) {
+  utf8proc_uint8_t* result = nullptr;
+  const auto length =
+      utf8proc_map(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &result,
+                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
+  const std::unique_ptr<void, void (*)(void*)> owner(result, std::free);
+  if (length < 0) {
+    return std::string(text);
+  }
+  return {reinterpret_cast<const char*>(result), static_cast<std::size_t>(length)};
+}
+
+/// Drops what follows an ESC: a CSI sequence to its final letter, an OSC one to its terminator.
+void skip_escape_sequence(std::string_view& text) {
+  if (text.starts_with('[')) {
+    const auto last = text.find_first_not_of("0123456789:;<=>? !\"#$%&'()*+,-./", 1);
+    text.remove_prefix(last == std::string_view::npos ? text.size() : last + 1);
+  } else if (text.starts_with(']')) {
+    text.remove_prefix(std::min(text.find_first_of("\a\x1b\n"), text.size()));
+  } else if (text.starts_with('\\')) {
+    text.remove_prefix(1);
+  }
+}
+
+bool is_control(utf8proc_int32_t code) {
+  const bool reorders = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return reorders ||
+         (utf8proc_category(code) == UTF8PROC_CATEGORY_CC && code != '\n' && code != '\t');
+}
+
+}  // namespace
+
+std::string composed(std::string_view text) {
+  return is_ascii(text) ? std::string(text) : mapped(text, 0);
+}
+
+std::string case_folded(std::string_view text) {
+  return is_ascii(text) ? ascii_lower(text) : mapped(text, UTF8PROC_CASEFOLD);
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const auto character = take_character(text);
+    if (character.code == '\x1b') {
+      skip_escape_sequence(text);
+    } else if (character.code == not_utf8) {
+      result += "\uFFFD";
+    } else if (!is_control(character.code)) {
+      result += character.bytes;
+    }
+  }
+  return result;
+}
+
+std::string single_line(std::string_view text) {
+  return join(split_list(printable(text), " \t\n"), " ");
+}
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  while (!text.empty()) {
+    width += take_character(text).width();
+  }
+  return width;
+}
+
+std::string clipped(std::string_view text, std::size_t columns) {
+  if (display_width(text) <= columns) {
+    return std::string(text);
+  }
+  std::string result;
+  for (std::size_t width = 0;;) {
+    const auto character = take_character(text);
+    width += character.width();
+    if (width >= columns) {
+      return result + "…";
+    }
+    result += character.bytes;
+  }
+}
+
+}  // namespace okstra

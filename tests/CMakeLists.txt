@@ -1,0 +1,28 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB support CONFIGURE_DEPENDS unit/support/*.cpp)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC unit)
+target_link_libraries(test_support PUBLIC Catch2::Catch2 okstra_util)
+target_compile_definitions(test_support PRIVATE
+  OKSTRA_EXAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/examples")
+# Catch2's templates take several times longer to compile when optimised, and gain nothing.
+target_compile_options(test_support PUBLIC -O0)
+
+# unit/<folder> tests src/<folder>, and links nothing that comes after it.
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" unit/*)
+list(REMOVE_ITEM folders support)
+foreach(folder IN LISTS folders)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "unit/${folder}/*.cpp")
+  add_executable(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE okstra_${folder} test_support)
+  add_test(NAME unit/${folder} COMMAND test_${folder})
+endforeach()
+
+file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.sh)
+foreach(script IN LISTS scenarios)
+  get_filename_component(name "${script}" NAME_WE)
+  add_test(NAME scenario/${name} COMMAND bash "${script}")
+  set_tests_properties(scenario/${name} PROPERTIES
+    ENVIRONMENT "OKSTRA_BINARY=$<TARGET_FILE:git-okstra>" SKIP_RETURN_CODE 77 TIMEOUT 900)
+endforeach()

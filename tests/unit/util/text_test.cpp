@@ -1,0 +1,49 @@
+#include "util/text.hpp"
+
+#include "support/catch.hpp"
+#include "support/helpers.hpp"
+#include "util/hash.hpp"
+#include "util/json.hpp"
+#include "util/process.hpp"
+#include "util/unicode.hpp"
+
+namespace okstra {
+
+TEST_CASE("a quoted word reaches the shell unchanged") {
+  const std::string word = GENERATE("", "plain", "it's $HOME `id` \"a\"\n*", "한 글");
+  CHECK(run_process({.arguments = shell_arguments("printf %s " + shell_quote(word))}).out == word);
+}
+
+TEST_CASE("the nearest word forgives a typo and an abbreviation") {
+  const Strings words{"performance", "security", "dx"};
+  CHECK(nearest("secruity", words) == "security");
+  CHECK(nearest("perf", words) == "performance");
+}
+
+TEST_CASE("printable text has no control codes") {
+  CHECK(printable("a\x1b[31mb\x1b]0;title\ac\r\td\n") == "abc\td\n");
+  CHECK(single_line(" a\n\tb ") == "a b");
+}
+
+TEST_CASE("Korean takes two columns a syllable, however it was typed") {
+  CHECK(composed("\u1112\u1161\u11ab") == "한");
+  CHECK(display_width("한a") == 3);
+  CHECK(clipped("한글한글", 6) == "한글…");
+}
+
+TEST_CASE("the hash is SHA-256") {
+  CHECK(sha256("abc") == "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
+
+TEST_CASE("JSON keeps its order and its kinds") {
+  const std::string text = R"({"z":[1,2.5,"3",true,null,{}],"a":{"b":[]}})";
+  CHECK(to_json(parse_json(text, "text")) == text);
+}
+
+TEST_CASE("JSON past a limit, or of a newer schema, is refused by name") {
+  CHECK(mentions(failure_of([] { parse_json(std::string(65, '['), "x"); }), "limit of 64"));
+  CHECK(mentions(failure_of([] { parse_versioned(R"({"schema":2})", "x"); }), "x has schema 2"));
+  CHECK(parse_versioned(R"({"a":1})", "x")["a"].integer() == 1);
+}
+
+}  // namespace okstra
