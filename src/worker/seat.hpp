@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+
+#include "git/git.hpp"
+#include "util/names.hpp"
+
+namespace okstra {
+
+enum class Role {
+  implementer,
+  spec_reviewer,
+  code_reviewer,
+  debugger,
+  lead,
+  analyser,
+  report_writer
+};
+inline constexpr auto role_names = names_of<Role>("implementer", "spec-reviewer", "code-reviewer",
+                                                  "debugger", "lead", "analyser", "report-writer");
+
+/// Who plays a role. An empty model or effort leaves the choice to the worker.
+struct Seat {
+  Role role = Role::implementer;
+  std::string worker;
+  std::string model;
+  std::string effort;
+  std::string upgrade;   ///< The model for a second attempt or a fix.
+  std::string fallback;  ///< The model to use when `model` is unavailable.
+};
+
+/// What the command line says about a seat; each part may be empty.
+struct SeatChoice {
+  std::string worker;                         ///< Outranks the configuration.
+  std::string default_worker;                 ///< Yields to it.
+  std::map<std::string, std::string> models;  ///< By worker name; outranks the configuration.
+};
+
+/// From the choice, then `okstra.role.<role>.*`, then the first installed agent CLI and its
+/// defaults. An error, saying how to get one, unless the worker can be started.
+Seat choose_seat(const Config& config, Role role, const SeatChoice& choice);
+
+}  // namespace okstra
