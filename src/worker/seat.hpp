@@ -25,8 +25,8 @@ struct Seat {
   std::string worker;
   std::string model;
   std::string effort;
-  std::string upgrade;   ///< The model for a second attempt or a fix.
-  std::string fallback;  ///< The model to use when `model` is unavailable.
+  std::string upgrade;   ///< The model for a second attempt or a fix; empty keeps `model`.
+  std::string fallback;  ///< The model to use when `model` is unavailable; empty for none.
 };
 
 /// What the command line says about a seat; each part may be empty.
