@@ -19,4 +19,8 @@ std::vector<std::size_t> chain_lengths(const Plan& plan);
 std::vector<std::size_t> dependency_order(const Plan& plan,
                                           const std::vector<std::size_t>& weights);
 
+/// For a plan that is still being checked: loops that share no stage, at least one if there is
+/// any. In each, a stage depends on the next, and the last on the first. Unknown ids are ignored.
+std::vector<std::vector<std::size_t>> find_cycles(const Plan& plan);
+
 }  // namespace okstra
