@@ -11,7 +11,7 @@ macro(okstra_layer name)
 endmacro()
 
 okstra_layer(util Threads::Threads nlohmann_json::nlohmann_json PkgConfig::libmd PkgConfig::utf8proc)
-okstra_layer(document PkgConfig::md4c PkgConfig::yaml)
+okstra_layer(document PkgConfig::md4c PkgConfig::utf8proc PkgConfig::yaml)
 okstra_layer(plan)
 okstra_layer(git PkgConfig::libgit2)
 okstra_layer(ledger)

@@ -26,4 +26,9 @@ void Reporter::warning(int line, std::string rule, std::string message) const {
   into_->push_back({file_, line, Severity::warning, std::move(rule), std::move(message)});
 }
 
+std::size_t Reporter::error_count() const {
+  return static_cast<std::size_t>(
+      std::ranges::count(*into_, Severity::error, &Diagnostic::severity));
+}
+
 }  // namespace okstra

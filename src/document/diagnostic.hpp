@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,9 @@ class Reporter {
 
   void error(int line, std::string rule, std::string message) const;
   void warning(int line, std::string rule, std::string message) const;
+
+  /// Of all that was collected, for telling whether a step added any.
+  [[nodiscard]] std::size_t error_count() const;
 
  private:
   std::string file_;

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "document/markdown.hpp"
+
+namespace okstra {
+
+struct FrontMatter {
+  Value keys;
+  LineRange lines;
+};
+
+/// The YAML between two `---` lines at the top, below nothing but blank lines, comments and a
+/// title. Empty if there is none; nothing, with a report, if it is malformed.
+std::optional<FrontMatter> read_front_matter(const Strings& lines, const Reporter& reporter);
+
+}  // namespace okstra

@@ -1,0 +1,209 @@
+#include "document/markdown.hpp"
+
+#include <fmt/core.h>
+
+#include "document/blocks.hpp"
+#include "document/decode.hpp"
+#include "document/front_matter.hpp"
+#include "document/table.hpp"
+
+namespace okstra {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+std::size_t index_of(int line) {
+  return static_cast<std::size_t>(line - 1);
+}
+
+std::string_view without_indent(std::string_view line) {
+  return trim(line.substr(std::min(line.find_first_not_of(" \t>"), line.size())));
+}
+
+std::string_view without_list_markers(std::string_view line) {
+  for (;;) {
+    line = without_indent(line);
+    const auto mark = line.find_first_not_of("0123456789");
+    const std::string_view marks = mark == 0 ? "-+*" : ".)";
+    if (mark == npos || marks.find(line[mark]) == npos || line.find_first_of(" \t") != mark + 1) {
+      return line;
+    }
+    line.remove_prefix(mark + 1);
+  }
+}
+
+std::string without_checkbox(std::string_view text) {
+  const bool has_box =
+      text.starts_with("[ ] ") || text.starts_with("[x] ") || text.starts_with("[X] ");
+  return std::string(trim(text.substr(has_box ? 4 : 0)));
+}
+
+/// The block's own text, line by line.
+Strings written_lines(const Block& block, const Strings& source) {
+  Strings lines{std::string(without_list_markers(source[index_of(block.lines.first)]))};
+  for (int line = block.lines.first + 1; line < block.lines.end; ++line) {
+    lines.emplace_back(without_indent(source[index_of(line)]));
+  }
+  return lines;
+}
+
+void add_section(Document& document, const Block& block, bool is_underlined) {
+  const std::string title(without_numbering(block.text));
+  const int body = block.lines.end + (is_underlined ? 1 : 0);
+  document.sections.push_back(
+      {block.lines.first, block.depth, title, title_key(title), {body, document.whole().end}});
+}
+
+void add_text(Document& document, Block block, Strings lines, const Reporter& reporter) {
+  // md4c is not told of tables, so it takes one with a rule right below for a heading.
+  if (auto table = read_table(lines, block.lines.first, reporter)) {
+    lines.resize(static_cast<std::size_t>(table->line - block.lines.first));
+    document.tables.push_back(std::move(*table));
+    const auto above = read_blocks(join(lines, "\n")).blocks;
+    if (above.empty()) {
+      return;
+    }
+    block.text = above.front().text;
+    block.code = above.front().code;
+  } else if (block.kind == Block::Kind::heading) {
+    add_section(document, block, !lines.front().starts_with('#'));
+    return;
+  }
+  auto& list = block.kind == Block::Kind::item ? document.items : document.paragraphs;
+  list.push_back({block.lines.first, block.depth, without_checkbox(join(lines, "\n")),
+                  without_checkbox(block.text), std::move(block.code)});
+}
+
+void end_sections(std::vector<Section>& sections) {
+  std::vector<Section*> open;
+  for (auto& section : sections) {
+    for (; !open.empty() && open.back()->level >= section.level; open.pop_back()) {
+      open.back()->body.end = section.line;
+    }
+    open.push_back(&section);
+  }
+}
+
+/// The source with blank lines for its front matter, so that the rest keeps its line numbers.
+std::string body_of(const Document& document) {
+  const auto [first, end] = document.front_matter_lines;
+  std::string body;
+  for (int line = 1; line < document.whole().end; ++line) {
+    if (line < first || line >= end) {
+      body += document.lines[index_of(line)];
+    }
+    body += '\n';
+  }
+  return body;
+}
+
+template <typename Part>
+std::span<const Part> starting_in(const std::vector<Part>& parts, LineRange range) {
+  const auto first = std::ranges::lower_bound(parts, range.first, {}, &Part::line);
+  return {first, std::ranges::lower_bound(first, parts.end(), range.end, {}, &Part::line)};
+}
+
+}  // namespace
+
+std::string_view Row::cell(std::optional<std::size_t> column) const {
+  return column && *column < cells.size() ? std::string_view(cells[*column]) : std::string_view();
+}
+
+std::optional<std::size_t> Table::column(std::string_view name) const {
+  const auto found = std::ranges::find(columns, title_key(name), title_key);
+  return found == columns.end() ? std::nullopt
+                                : std::optional(static_cast<std::size_t>(found - columns.begin()));
+}
+
+LineRange Document::whole() const {
+  return {1, static_cast<int>(lines.size()) + 1};
+}
+
+std::string Document::source(LineRange range) const {
+  int first = std::max(range.first, 1);
+  int end = std::min(range.end, whole().end);
+  while (first < end && trim(lines[index_of(first)]).empty()) {
+    ++first;
+  }
+  while (first < end && trim(lines[index_of(end - 1)]).empty()) {
+    --end;
+  }
+  std::string text;
+  for (int line = first; line < end; ++line) {
+    text.append(lines[index_of(line)]) += '\n';
+  }
+  return text;
+}
+
+std::span<const Section> Document::sections_in(LineRange range) const {
+  return starting_in(sections, range);
+}
+
+std::span<const Prose> Document::paragraphs_in(LineRange range) const {
+  return starting_in(paragraphs, range);
+}
+
+std::span<const Prose> Document::items_in(LineRange range) const {
+  return starting_in(items, range);
+}
+
+std::span<const Table> Document::tables_in(LineRange range) const {
+  return starting_in(tables, range);
+}
+
+std::span<const Fence> Document::fences_in(LineRange range) const {
+  return starting_in(fences, range);
+}
+
+const Section* Document::find_section(std::string_view title) const {
+  return find_section(title, whole());
+}
+
+const Section* Document::find_section(std::string_view title, LineRange range) const {
+  const auto candidates = sections_in(range);
+  const auto found = std::ranges::find(candidates, title_key(title), &Section::key);
+  return found == candidates.end() ? nullptr : &*found;
+}
+
+std::optional<Document> read_document(std::string_view bytes, const Reporter& reporter) {
+  const auto text = decode_text(bytes, reporter);
+  if (!text) {
+    return std::nullopt;
+  }
+  Document document;
+  document.lines = split(*text, '\n');
+  auto front_matter = read_front_matter(document.lines, reporter);
+  if (!front_matter) {
+    return std::nullopt;
+  }
+  document.front_matter = std::move(front_matter->keys);
+  document.front_matter_lines = front_matter->lines;
+
+  const auto earlier_errors = reporter.error_count();
+  auto [blocks, visible_lines] = read_blocks(body_of(document));
+  for (auto& block : blocks) {
+    const auto [first, end] = block.lines;
+    if (block.kind == Block::Kind::unclosed_fence) {
+      reporter.error(first, "unclosed-fence", "this code fence hides what follows; close it");
+    } else if (block.kind == Block::Kind::unclosed_comment) {
+      reporter.error(first, "unclosed-comment",
+                     "this comment hides what follows; close it with '-->'");
+    } else if (block.kind == Block::Kind::fence) {
+      document.fences.push_back({first, end, std::move(block.info), std::move(block.text)});
+    } else {
+      auto lines = written_lines(block, visible_lines);
+      add_text(document, std::move(block), std::move(lines), reporter);
+    }
+  }
+  end_sections(document.sections);
+  return reporter.error_count() == earlier_errors ? std::optional(std::move(document))
+                                                  : std::nullopt;
+}
+
+Strings code_spans(std::string_view markdown) {
+  // A word in front keeps the text from opening a list, a fence or another block.
+  const auto blocks = read_blocks(fmt::format("text {}", replace_all(markdown, "\n", " "))).blocks;
+  return blocks.empty() ? Strings() : blocks.front().code;
+}
+
+}  // namespace okstra

@@ -1,0 +1,97 @@
+#include "document/project.hpp"
+
+#include "document/decode.hpp"
+#include "util/assets.hpp"
+#include "util/error.hpp"
+#include "util/files.hpp"
+#include "util/json.hpp"
+
+namespace okstra {
+namespace {
+
+Value parse_settings(const std::string& path, std::string_view bytes) {
+  Diagnostics diagnostics;
+  const auto text = decode_text(bytes, Reporter(path, diagnostics));
+  if (!text) {
+    throw misuse("cannot read '{}'", path).with_details(format_diagnostics(diagnostics));
+  }
+  return parse_versioned(*text, path);
+}
+
+Project project_from(const std::string& root, std::string_view bytes) {
+  const auto path = root + "/project.json";
+  const auto settings = parse_settings(path, bytes);
+  const auto text = [&](const Value& value, std::string_view key) {
+    if (!value.is_null() && !value.is_text()) {
+      throw misuse("'{}' in '{}' is not a string", key, path).hint("put its value in quotes");
+    }
+    return value.text();
+  };
+  Project project{.root = root,
+                  .id = text(settings["projectId"], "projectId"),
+                  .language = text(settings["language"], "language"),
+                  .pr_template_path = text(settings["prTemplatePath"], "prTemplatePath"),
+                  .documents = {}};
+  const auto& documents = settings["documents"];
+  if (!documents.is_null() && !documents.is_map()) {
+    throw misuse("'documents' in '{}' is not an object", path)
+        .hint(R"(map each glob to a type: "documents": {{"docs/plans/*.md": "plan"}})");
+  }
+  for (const auto& [glob, type] : documents.members()) {
+    project.documents.emplace_back(glob, text(type, glob));
+  }
+  return project;
+}
+
+Strings list_files(const Path& top, const std::string& folder) {
+  Strings paths;
+  std::error_code missing;
+  fs::recursive_directory_iterator entry(top / folder,
+                                         fs::directory_options::skip_permission_denied, missing);
+  for (; entry != fs::recursive_directory_iterator(); ++entry) {
+    if (entry->path().filename() == ".git") {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file(missing)) {
+      paths.push_back(entry->path().lexically_relative(top).generic_string());
+    }
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
+}  // namespace
+
+FileSource files_on_disk(const Path& top) {
+  return {.read =
+              [top](const std::string& path) {
+                std::error_code missing;
+                return fs::is_regular_file(top / path, missing) ? read_if_present(top / path)
+                                                                : std::nullopt;
+              },
+          .list = [top](const std::string& folder) { return list_files(top, folder); }};
+}
+
+Project read_project(const FileSource& files) {
+  for (const std::string& root : {std::string(".project-docs/okstra"), Project().root}) {
+    if (const auto bytes = files.read(root + "/project.json")) {
+      return project_from(root, *bytes);
+    }
+  }
+  return {};
+}
+
+Strings create_project(const Path& top, const std::string& id) {
+  const auto root = read_project(files_on_disk(top)).root;
+  Strings written;
+  const auto create = [&](const std::string& path, std::string_view content) {
+    if (!fs::exists(fs::symlink_status(top / path))) {
+      write_file(top / path, content);
+      written.push_back(path);
+    }
+  };
+  create(root + "/project.json", to_pretty_json(versioned({{"projectId", id}})));
+  create(root + "/.gitignore", asset("templates/project/gitignore"));
+  return written;
+}
+
+}  // namespace okstra

@@ -1,0 +1,130 @@
+#include "document/words.hpp"
+
+#include <array>
+
+#include "util/unicode.hpp"
+
+namespace okstra {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr auto npos = std::string_view::npos;
+constexpr auto digits = "0123456789"sv;
+
+bool is_letter(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+}
+
+bool is_numbering(std::string_view word) {
+  if (word.starts_with("§")) {
+    return true;
+  }
+  const bool has_digit = word.find_first_of(digits) != npos;
+  const bool has_stop = word.find_first_of(".)") != npos;
+  const auto letters = std::ranges::count_if(word, is_letter);
+  const auto marks = std::ranges::count_if(
+      word, [](char letter) { return "0123456789.-():"sv.find(letter) != npos; });
+  if (static_cast<std::size_t>(letters + marks) != word.size()) {
+    return false;
+  }
+  if (letters == 0) {
+    return has_digit;
+  }
+  // "T1." is an id, while "A.", "A.1", "4a." and "IV." are numbers.
+  const bool is_id = is_letter(word[0]) && word.find_first_of(digits) == 1;
+  const bool is_roman = word.find_first_not_of("IVXivx.()") == npos;
+  return has_stop && !is_id && (letters == 1 || is_roman);
+}
+
+/// The length of the punctuation or pictograph that starts the text; 0 if a word starts there.
+std::size_t separator_length(std::string_view text) {
+  if ((text[0] & 0x80) == 0) {
+    return is_letter(text[0]) || digits.find(text[0]) != npos ? 0 : 1;
+  }
+  if (text.starts_with('\xE2') || text.starts_with("\uFE0F")) {
+    return 3;
+  }
+  return text.starts_with("\xF0\x9F") ? 4 : 0;
+}
+
+/// What is inside, if the whole value is one code span.
+std::optional<std::string_view> inside_code_span(std::string_view value) {
+  const auto ticks = value.substr(0, value.find_first_not_of('`'));
+  if (ticks.empty() || value.find(ticks, ticks.size()) != value.size() - ticks.size()) {
+    return std::nullopt;
+  }
+  return trim(value.substr(ticks.size(), value.size() - (2 * ticks.size())));
+}
+
+std::string_view without_emphasis(std::string_view value) {
+  for (const auto mark : {"***"sv, "**"sv, "__"sv, "*"sv, "_"sv}) {
+    if (value.size() <= 2 * mark.size() || !value.starts_with(mark) || !value.ends_with(mark)) {
+      continue;
+    }
+    const auto inner = value.substr(mark.size(), value.size() - (2 * mark.size()));
+    const bool is_path =
+        inner.starts_with('/') || (mark == "*" && inner.find_first_of("/.") != npos);
+    return is_path || inner.find(mark) != npos ? value : trim(inner);
+  }
+  return value;
+}
+
+}  // namespace
+
+std::string_view without_numbering(std::string_view title) {
+  title = trim(title);
+  const auto space = title.find_first_of(" \t");
+  if (space != npos && is_numbering(title.substr(0, space))) {
+    return trim(title.substr(space));
+  }
+  const auto word = title.find_first_not_of("0123456789.");
+  const bool is_glued = word != npos && word > 1 && title[word - 1] == '.';
+  return is_glued ? title.substr(word) : title;
+}
+
+std::string title_key(std::string_view title) {
+  const auto folded = case_folded(title);
+  std::string key;
+  for (std::string_view rest = folded; !rest.empty();) {
+    const auto skipped = separator_length(rest);
+    key += skipped == 0 ? rest.front() : ' ';
+    rest.remove_prefix(std::clamp(skipped, std::size_t{1}, rest.size()));
+  }
+  return join(split_list(key, " "), " ");
+}
+
+std::string unwrapped(std::string_view value) {
+  value = without_emphasis(trim(value));
+  return std::string(inside_code_span(value).value_or(value));
+}
+
+Strings listed_values(std::string_view cell) {
+  auto text = std::string(cell);
+  if (const auto whole = unwrapped(cell); whole.find('`') == npos) {
+    text = whole;
+  }
+  for (const auto line_break : {"<br>"sv, "<br/>"sv, "<br />"sv, "<BR>"sv}) {
+    text = replace_all(text, line_break, ",");
+  }
+  bool in_code = false;
+  int open_braces = 0;
+  for (char& letter : text) {
+    in_code = in_code != (letter == '`');
+    open_braces += static_cast<int>(letter == '{') - static_cast<int>(letter == '}');
+    if ((letter == ',' || letter == ';') && !in_code && open_braces <= 0) {
+      letter = '\n';
+    }
+  }
+  auto values = split_list(text, "\n");
+  std::ranges::transform(values, values.begin(), unwrapped);
+  return values;
+}
+
+bool means_none(std::string_view value) {
+  constexpr std::array words{""sv,  "(none)"sv, "none"sv, "n/a"sv,   "-"sv,
+                             "–"sv, "—"sv,      "없음"sv, "(없음)"sv};
+  return contains(words, ascii_lower(unwrapped(value)));
+}
+
+}  // namespace okstra
