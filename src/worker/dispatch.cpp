@@ -1,9 +1,13 @@
 #include "worker/dispatch.hpp"
 
-#include <sysexits.h>
+#include <unistd.h>
+
+#include <atomic>
 
 #include "util/job.hpp"
-#include "worker/worker.hpp"
+#include "worker/adapter.hpp"
+#include "worker/events.hpp"
+#include "worker/outcome.hpp"
 
 namespace okstra {
 namespace {
@@ -11,6 +15,11 @@ namespace {
 constexpr std::int64_t default_timeout_seconds = 3600;
 constexpr std::int64_t longest_timeout_seconds = std::int64_t{365} * 24 * 3600;
 constexpr std::size_t output_limit = 64 * mebibyte;
+
+std::string unique_job() {
+  static std::atomic<int> count = 0;
+  return fmt::format("worker/{}/{}", ::getpid(), ++count);
+}
 
 Process process_for(const Config& config, const Dispatch& dispatch) {
   auto variables = without_repository_variables();
@@ -27,53 +36,82 @@ Process process_for(const Config& config, const Dispatch& dispatch) {
           .time_limit = std::chrono::seconds(std::min(seconds, longest_timeout_seconds)),
           .output_limit = output_limit,
           .log = dispatch.log,
-          .job = dispatch.job};
+          .job = dispatch.job.empty() ? unique_job() : dispatch.job};
 }
 
-Outcome command_outcome(const ProcessResult& result) {
-  if (result.ending != Ending::exited) {
-    return result.ending == Ending::timed_out ? Outcome::timed_out : Outcome::failed;
+/// Leaves nothing of the job running, from this dispatch or from one that a killed okstra made.
+ProcessResult run_alone(const Process& process) {
+  end_job(process.job);
+  auto result = run_process(process);
+  end_job(process.job);
+  return result;
+}
+
+/// A limit that ended the worker outranks whatever it printed.
+Reply within_limits(Reply reply, const ProcessResult& result) {
+  if (result.ending == Ending::timed_out || result.ending == Ending::flooded) {
+    reply.outcome = result.ending == Ending::timed_out ? Outcome::timed_out : Outcome::failed;
+    reply.cause = result.describe();
+    reply.text.clear();
   }
-  switch (result.exit_code) {
-    case 0:
-      return Outcome::answered;
-    case EX_TEMPFAIL:
-      return Outcome::rate_limited;
-    case EX_NOPERM:
-      return Outcome::no_login;
-    case EX_UNAVAILABLE:
-      return Outcome::model_unavailable;
-    default:
-      return Outcome::failed;
+  reply.duration = result.duration;
+  return reply;
+}
+
+Reply ask_command(const Worker& worker, Process process) {
+  process.arguments = shell_arguments(worker.command);
+  const auto result = run_alone(process);
+  return within_limits(command_reply(result), result);
+}
+
+Adapter adapter_for(Agent agent) {
+  switch (agent) {
+    case Agent::claude:
+      return claude_adapter();
+    case Agent::codex:
+      return codex_adapter();
+    case Agent::gemini:
+      break;
   }
+  return gemini_adapter();
+}
+
+Reply ask_agent(const Worker& worker, const Adapter& adapter, const Dispatch& dispatch,
+                Process process) {
+  // Outside the worktree, where the agent's edit tools cannot reach it.
+  const TemporaryDirectory scratch;
+  const auto permissions_file = scratch.path() / adapter.permissions_file;
+  auto launch = adapter.launch(dispatch, permissions_file);
+  if (!adapter.permissions_file.empty()) {
+    write_file(permissions_file, launch.permissions, FileKind::derived);
+  }
+  process.arguments = {worker.program};
+  append(process.arguments, launch.arguments);
+  append(process.arguments, worker.arguments);
+  process.input = std::move(launch.input);
+
+  EventReader reader;
+  process.watch = [&](std::string_view piece) {
+    return std::ranges::none_of(reader.feed(piece), [&](const Value& event) {
+      return adapter.retries_in_vain != nullptr && adapter.retries_in_vain(event, dispatch.seat);
+    });
+  };
+  const auto result = run_alone(process);
+  return within_limits(adapter.read(std::move(reader).finish(), result), result);
 }
 
 }  // namespace
 
 Reply dispatch_worker(const Config& config, const Dispatch& dispatch) {
   const auto worker = find_worker(config, dispatch.seat.worker);
-  if (worker.agent) {
-    throw misuse("worker '{}' has no command", worker.name);
-  }
   auto process = process_for(config, dispatch);
-  const TemporaryDirectory scratch;
-  if (process.job.empty()) {
-    process.job = scratch.path();
-  }
-  if (!dispatch.log.empty()) {
+  if (dispatch.log.has_parent_path()) {
     make_directories(dispatch.log.parent_path());
   }
-  process.arguments = shell_arguments(worker.command);
-  end_job(process.job);
-  auto result = run_process(process);
-  end_job(process.job);
-  Reply reply{
-      .outcome = command_outcome(result), .program = "command", .duration = result.duration};
-  if (!result.ok()) {
-    const auto last = join(last_lines(trim(result.err), 1), "").substr(0, 300);
-    reply.cause = result.describe() + (last.empty() ? "" : ": " + last);
-  }
-  reply.text = std::move(result.out);
+  auto reply = worker.agent
+                   ? ask_agent(worker, adapter_for(*worker.agent), dispatch, std::move(process))
+                   : ask_command(worker, std::move(process));
+  reply.program = worker.agent ? agent_names[*worker.agent] : "command";
   return reply;
 }
 

@@ -1,0 +1,48 @@
+#include "worker/events.hpp"
+
+#include "util/json.hpp"
+
+namespace okstra {
+namespace {
+
+Value object_or_null(std::string_view line) {
+  try {
+    return line.starts_with('{') ? parse_json(line, "the worker's output") : Value();
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+std::span<const Value> EventReader::feed(std::string_view piece) {
+  const auto known = events_.size();
+  for (auto end = piece.find('\n'); end != std::string_view::npos; end = piece.find('\n')) {
+    line_ += piece.substr(0, end);
+    piece.remove_prefix(end + 1);
+    end_line();
+  }
+  line_ += piece;
+  return std::span(events_).subspan(known);
+}
+
+AgentEvents EventReader::finish() && {
+  end_line();
+  return std::move(events_);
+}
+
+void EventReader::end_line() {
+  if (auto event = object_or_null(trim(line_)); event.is_map()) {
+    events_.push_back(std::move(event));
+  }
+  line_.clear();
+}
+
+const Value& last_event(const AgentEvents& events, std::string_view type) {
+  static const Value none;
+  const auto found = std::find_if(events.rbegin(), events.rend(),
+                                  [&](const Value& event) { return event["type"].text() == type; });
+  return found == events.rend() ? none : *found;
+}
+
+}  // namespace okstra

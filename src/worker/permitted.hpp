@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "util/text.hpp"
+
+namespace okstra {
+
+struct PermittedCommand {
+  std::string command;
+  bool takes_arguments = false;  ///< More words may follow; else only this very text may run.
+
+  bool operator==(const PermittedCommand&) const = default;
+};
+
+/// What to tell a CLI so that it runs these shell commands. A plain one may take more arguments.
+/// The CLIs judge a list or a pipeline by its parts, so each part is permitted too, but only as it
+/// stands: `cat list | sh` must not permit `sh -c anything`.
+std::vector<PermittedCommand> permitted_commands(const Strings& commands);
+
+}  // namespace okstra

@@ -1,0 +1,33 @@
+#!/bin/bash
+# Starts a pinned agent CLI with nothing of the caller's environment, pointed at the scripted
+# model. offline.sh links it as $MODEL_DIR/claude, codex and gemini.
+set -eu
+
+agent=$(basename "$0")
+folder=$(dirname "$0")
+url=http://127.0.0.1:$(<"$folder/port")
+
+variables=(HOME="$folder/home" TMPDIR="$folder/tmp" PATH="$folder/bin:$PATH" LC_ALL=C.UTF-8)
+# okstra finds a worker's descendants by these marks.
+for name in "${!OKSTRA_JOB_@}"; do
+  variables+=("$name=${!name}")
+done
+
+case $agent in
+  claude)
+    variables+=(ANTHROPIC_BASE_URL="$url" CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1
+      DISABLE_TELEMETRY=1 DISABLE_ERROR_REPORTING=1 DISABLE_AUTOUPDATER=1
+      CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL=1)
+    key=ANTHROPIC_API_KEY
+    ;;
+  codex)
+    key=SCRIPTED_API_KEY
+    ;;
+  gemini)
+    variables+=(GOOGLE_GEMINI_BASE_URL="$url" GEMINI_TELEMETRY_ENABLED=false)
+    key=GEMINI_API_KEY
+    ;;
+esac
+[[ -e $folder/logged-out ]] || variables+=("$key=made-up-key")
+
+exec env -i "${variables[@]}" "$folder/installed/node_modules/.bin/$agent" "$@"

@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Sourced, before the harness, by a scenario that runs the real agent CLIs. It starts the scenario
+# again in a network namespace that has only loopback, or exits 77 and says why it cannot.
+# OKSTRA_TEST_AGENTS names the folder that install.sh filled.
+
+RIG=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd -P)
+INSTALLED_AGENTS=${OKSTRA_TEST_AGENTS:-$RIG/../../build/tests/agents}
+
+skip() {
+  echo "skipped: the tests of the real agent CLIs $1"
+  exit 77
+}
+
+enter_network_namespace() {
+  local tool unshare=(unshare --net)
+  cmp -s "$RIG/packages.txt" "$INSTALLED_AGENTS/packages.txt" ||
+    skip "need the pinned copies: tests/agents/install.sh $INSTALLED_AGENTS"
+  for tool in unshare ip node python3; do
+    command -v "$tool" >/dev/null || skip "need '$tool' on PATH"
+  done
+  ((EUID == 0)) || unshare+=(--map-root-user)
+  "${unshare[@]}" ip link set lo up || skip 'need a network namespace, which this system refuses'
+  exec "${unshare[@]}" bash "$0" --offline "$@"
+}
+
+PATH=$PATH:/usr/sbin:/sbin
+[[ ${1:-} == --offline ]] || enter_network_namespace "$@"
+shift
+[[ -z $(ip route show) ]] || skip 'run only where there is no network'
+ip link set lo up
+
+# The harness will replace PATH, and a version manager's shim does not work without its own.
+INSTALLED_AGENTS=$(realpath "$INSTALLED_AGENTS")
+NODE=$(node -p process.execPath)
+PYTHON=$(python3 -c 'import sys; print(sys.executable)')
+
+# Starts the scripted model for this test, and makes the pinned CLIs the workers of those names.
+start_model() {
+  local agent port
+  MODEL_DIR=$SANDBOX/model
+  mkdir -p "$MODEL_DIR"/{bin,tmp,home/.codex,home/.gemini}
+  mkfifo "$MODEL_DIR/started"
+  "$PYTHON" -B "$RIG/model_server.py" "$MODEL_DIR" >"$MODEL_DIR/started" 2>"$MODEL_DIR/server.log" &
+  MODEL_PID=$!
+  trap 'kill "$MODEL_PID"' EXIT
+  read -r port <"$MODEL_DIR/started"
+
+  echo "$port" >"$MODEL_DIR/port"
+  sed "s/@PORT@/$port/" "$RIG/codex-config.toml" >"$MODEL_DIR/home/.codex/config.toml"
+  cp "$RIG/gemini-settings.json" "$MODEL_DIR/home/.gemini/settings.json"
+  ln -s "$NODE" "$MODEL_DIR/bin/node"
+  ln -s "$INSTALLED_AGENTS" "$MODEL_DIR/installed"
+  for agent in claude codex gemini; do
+    ln -s "$RIG/offline-agent.sh" "$MODEL_DIR/$agent"
+    git config --global "okstra.worker.$agent.path" "$MODEL_DIR/$agent"
+  done
+}
+
+# Gives the model the script on standard input (see script.py), and forgets earlier requests.
+script_model() {
+  cat >"$MODEL_DIR/script"
+  : >"$MODEL_DIR/requests.jsonl"
+}
+
+# What the CLIs' tools have reported to the model.
+tool_results() {
+  jq -c '.tool_results[-1] // empty' "$MODEL_DIR/requests.jsonl"
+}
