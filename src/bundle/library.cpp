@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "document/decode.hpp"
 #include "util/assets.hpp"
 #include "util/error.hpp"
 #include "util/files.hpp"
@@ -12,7 +13,6 @@
 namespace okstra {
 namespace {
 
-constexpr std::size_t max_template_bytes = 8 * mebibyte;
 /// Bounds files that each include the next several times.
 constexpr std::size_t max_includes = 1000;
 
@@ -78,15 +78,24 @@ struct Template {
   }
 };
 
+std::string decoded(std::string_view bytes, const Path& path) {
+  Diagnostics faults;
+  auto text = decode_text(bytes, Reporter(path.string(), faults));
+  if (!text) {
+    throw misuse("cannot read '{}'", path.string()).with_details(format_diagnostics(faults));
+  }
+  return std::move(*text);
+}
+
 std::optional<Template> find_template(const Path& root, const std::string& name) {
   const auto path = root / name;
-  if (const auto own = root.empty() ? std::nullopt : read_if_present(path, max_template_bytes)) {
+  if (const auto own = root.empty() ? std::nullopt : read_if_present(path, max_document_bytes)) {
     // A link must not bring a private file into a prompt or a pull request.
     if (!is_within(fs::weakly_canonical(path), fs::weakly_canonical(root))) {
       throw misuse("'{}' is a link that leaves '{}'", path.string(), root.string())
           .hint("replace the link with a copy of the file");
     }
-    return Template{name, path.string(), replace_all(*own, "\r\n", "\n")};
+    return Template{name, path.string(), decoded(*own, path)};
   }
   if (const auto built_in = find_asset(name)) {
     return Template{name, name, std::string(*built_in)};

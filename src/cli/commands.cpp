@@ -5,6 +5,7 @@ namespace okstra::cli {
 std::vector<Command> all_commands() {
   // clang-format off
   return {
+      plan_command(),
   };
   // clang-format on
 }

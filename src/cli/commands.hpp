@@ -7,6 +7,7 @@
 namespace okstra::cli {
 
 // Each is defined in the file of its name under commands/.
+Command plan_command();
 
 /// Every command, in the order of the help, a group before its subcommands.
 std::vector<Command> all_commands();

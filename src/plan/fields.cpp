@@ -1,0 +1,137 @@
+#include "plan/fields.hpp"
+
+#include <fmt/core.h>
+
+#include "document/words.hpp"
+#include "plan/draft.hpp"
+#include "plan/phrases.hpp"
+
+namespace okstra {
+
+std::string PlanField::text() const {
+  if (value_->is_list() || value_->is_map()) {
+    refuse("must be one text; quote it if it starts with '[' or '{'");
+  }
+  return std::string(trim(value_->text()));
+}
+
+bool PlanField::flag() const {
+  const auto word = text();
+  const auto flag = parse_flag(word);
+  if (!flag && !word.empty()) {
+    refuse(fmt::format("is '{}', not 'true' or 'false'", word));
+  }
+  return flag.value_or(false);
+}
+
+Strings PlanField::words() const {
+  Strings words;
+  for (const auto& scalar : scalars()) {
+    append(words, listed_values(scalar));
+  }
+  Strings distinct;
+  append_new(distinct, words);
+  return distinct;
+}
+
+Strings PlanField::patterns() const {
+  auto written = scalars();
+  if (value_->is_text() && !written.empty()) {
+    const auto listed = parse_paths(written.front());
+    if (!listed) {
+      refuse("must be a list of paths, such as [src/a.c, docs/]");
+    }
+    written = listed.value_or(Strings{});
+  }
+  for (auto& path : written) {
+    path = path.starts_with('`') ? unwrapped(path) : path;
+  }
+  Strings patterns;
+  add_patterns(patterns, written, value_->line, *reporter_);
+  return patterns;
+}
+
+std::string PlanField::command() const {
+  const auto command = text();
+  std::string_view rest = command;
+  // The shell would run what a command in backticks prints, which nobody means.
+  const auto quoted = take_code_span(rest);
+  if (quoted && rest.empty()) {
+    return *quoted;
+  }
+  return means_none(command) ? "" : command;
+}
+
+Strings PlanField::commands() const {
+  Strings commands;
+  const auto add = [&](const Value& value) {
+    if (auto command = PlanField(key_, value, *reporter_).command(); !command.empty()) {
+      commands.push_back(std::move(command));
+    }
+  };
+  if (value_->is_list()) {
+    std::ranges::for_each(value_->items(), add);
+  } else {
+    add(*value_);
+  }
+  return commands;
+}
+
+Strings PlanField::scalars() const {
+  const auto is_nested = [](const Value& item) { return item.is_list() || item.is_map(); };
+  if (value_->is_map() || std::ranges::any_of(value_->items(), is_nested)) {
+    refuse("must be a list of texts; quote one that holds ': ' or starts with '[' or '{'");
+    return {};
+  }
+  auto texts = value_->texts();
+  std::erase_if(texts, means_none);
+  return texts;
+}
+
+void PlanField::refuse(std::string_view fault) const {
+  reporter_->error(value_->line, "plan-field", fmt::format("'{}' {}", key_, fault));
+}
+
+void check_negated_commands(const Document& document, LineRange yaml, const Reporter& reporter) {
+  for (int line = yaml.first; line < std::min(yaml.end, document.whole().end); ++line) {
+    const auto text = join(split_list(document.source({line, line + 1}), " \t\n"), " ");
+    const auto has = [&](const char* start) { return text.find(start) != std::string::npos; };
+    if (text.starts_with("- ! ") || has("command: !") || has("setup: !") || has("suite: !")) {
+      reporter.error(line, "plan-field", "YAML would drop this '!'; put the command in quotes");
+    }
+  }
+}
+
+void read_plan_settings(const Value& settings, Plan& plan, const Reporter& reporter) {
+  for (const auto& [written, value] : settings.members()) {
+    const PlanField field(written, value, reporter);
+    const auto key = title_key(written);
+    if (key == "title") {
+      plan.title = field.text();
+    } else if (key == "approved") {
+      plan.approved = field.flag();
+    } else if (key == "task group") {
+      plan.task_group = field.text();
+    } else if (key == "task id") {
+      plan.task_id = field.text();
+    } else if (key == "setup") {
+      plan.setup = field.command();
+    } else if (key == "suite") {
+      plan.suite = field.command();
+    } else if (key == "allow") {
+      plan.allow = field.commands();
+    } else if (key == "generated") {
+      plan.generated = field.patterns();
+    } else if (key == "gate") {
+      plan.gate = field.choice(gate_names).value_or(plan.gate);
+    } else if (key == "review mode") {
+      plan.review_mode = field.choice(review_mode_names);
+    } else if (key == "risk") {
+      plan.risk = field.choice(risk_names);
+    } else if (key == "mode") {
+      plan.mode = field.choice(mode_names);
+    }
+  }
+}
+
+}  // namespace okstra

@@ -1,0 +1,205 @@
+#include <fmt/core.h>
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "plan/draft.hpp"
+#include "plan/fields.hpp"
+#include "plan/phrases.hpp"
+
+namespace okstra {
+namespace {
+
+constexpr const char* table_rule = "stage-map-table";
+
+/// "1" for "Stage 1".
+std::string id_in_cell(std::string_view cell) {
+  auto text = unwrapped(cell);
+  for (const auto* noun : {"stage", "stages"}) {
+    if (const auto parsed = parse_numbered_title(text, noun); parsed && parsed->title.empty()) {
+      return parsed->id;
+    }
+  }
+  return text;
+}
+
+Strings ids_in_cell(std::string_view cell) {
+  Strings ids;
+  for (const auto& value : means_none(cell) ? Strings{} : listed_values(cell)) {
+    ids.push_back(id_in_cell(value));
+  }
+  Strings distinct;
+  append_new(distinct, ids);
+  return distinct;
+}
+
+/// The section up to the first stage in it, whose tables are that stage's own.
+LineRange before_stages(const Document& document, const Section& map) {
+  for (const auto& section : document.sections_in(map.body)) {
+    const auto parsed = parse_numbered_title(section.title, "stage");
+    if (heading_key(section.title) == "stage map" || (parsed && has_digit(parsed->id))) {
+      return {map.body.first, section.line};
+    }
+  }
+  return map.body;
+}
+
+const Table* find_map_table(const Document& document, const std::vector<const Section*>& maps,
+                            const Reporter& reporter) {
+  const Table* found = nullptr;
+  const Table* other = nullptr;
+  for (const auto* map : maps) {
+    for (const auto& table : document.tables_in(before_stages(document, *map))) {
+      if (!table.column("Stage") && !table.column("depends-on")) {
+        other = other != nullptr ? other : &table;
+      } else if (found == nullptr) {
+        found = &table;
+      } else {
+        reporter.error(
+            table.line, table_rule,
+            fmt::format("a second Stage Map table; merge it into the one on line {}", found->line));
+      }
+    }
+  }
+  if (found == nullptr && other == nullptr) {
+    reporter.error(maps.front()->line, table_rule,
+                   "the Stage Map has no table; it needs the header '| Stage | Title | depends-on "
+                   "|', then '|---|---|---|', then a row for each stage");
+  }
+  return found != nullptr ? found : other;
+}
+
+bool has_map_columns(const Table& table, const Reporter& reporter) {
+  bool complete = true;
+  for (const auto* name : {"Stage", "Title", "depends-on"}) {
+    const auto count = std::ranges::count(table.columns, title_key(name), title_key);
+    if (count != 1) {
+      reporter.error(
+          table.line, table_rule,
+          fmt::format("the Stage Map has {} column '{}'; its columns are {}",
+                      count == 0 ? "no" : "more than one", name, quoted_list(table.columns)));
+      complete = false;
+    }
+  }
+  return complete;
+}
+
+void read_map_rows(const Table& table, PlanDraft& draft, const Reporter& reporter) {
+  const auto id = table.column("Stage");
+  const auto title = table.column("Title");
+  const auto dependencies = table.column("depends-on");
+  for (const auto& row : table.rows) {
+    if (std::ranges::all_of(row.cells, &std::string::empty)) {
+      continue;
+    }
+    const bool whole = row.cells.size() == table.columns.size();
+    if (!whole) {
+      reporter.error(row.line, table_rule,
+                     fmt::format("this row has {} and the header has {}; fill in every cell, and "
+                                 "write a '|' in a title as '\\|'",
+                                 counted(row.cells.size(), "cell"), table.columns.size()));
+    }
+    draft.plan.stages.push_back(
+        {.id = id_in_cell(row.cell(id)),
+         .title = unwrapped(row.cell(title)),
+         .depends_on = whole ? ids_in_cell(row.cell(dependencies)) : Strings{},
+         .line = row.line});
+    draft.lines.push_back({row.line, row.line});
+  }
+  if (draft.plan.stages.empty()) {
+    reporter.error(table.line, "plan-empty", "the Stage Map lists no stage; add a row for each");
+  }
+}
+
+using HeadingsById = std::unordered_map<std::string, std::vector<const StageHeading*>>;
+
+/// A report may also discuss a stage under a heading of its name; the stage is the one with parts.
+const StageHeading& own_heading(const Document& document,
+                                std::vector<const StageHeading*> candidates,
+                                const Reporter& reporter) {
+  const auto is_mention = [&](const auto* one) { return !has_stage_parts(document, one->body); };
+  if (candidates.size() > 1 && !std::ranges::all_of(candidates, is_mention)) {
+    std::erase_if(candidates, is_mention);
+  }
+  for (const auto* repeat : std::span(candidates).subspan(1)) {
+    reporter.error(repeat->line, "stage-section",
+                   fmt::format("stage {} already has a section, on line {}; keep one", repeat->id,
+                               candidates.front()->line));
+  }
+  return *candidates.front();
+}
+
+void read_stage_sections(const Document& document, const Table& table, Plan& plan,
+                         const Reporter& reporter) {
+  Strings ids;
+  for (const auto& stage : plan.stages) {
+    ids.push_back(stage.id);
+  }
+  const auto headings = stage_headings(document, {"stage"}, ids);
+  HeadingsById by_id;
+  for (const auto& heading : headings) {
+    by_id[stage_identity(heading.id)].push_back(&heading);
+  }
+  std::unordered_set<std::string> listed;
+  for (auto& stage : plan.stages) {
+    const auto identity = stage_identity(stage.id);
+    if (!listed.insert(identity).second || !is_valid_stage_id(stage.id)) {
+      continue;  // Reported with the graph.
+    }
+    if (!by_id.contains(identity)) {
+      reporter.error(
+          stage.line, "stage-section",
+          fmt::format("stage {0} has no section; add the heading 'Stage {0}'", stage.id));
+      continue;
+    }
+    const auto& heading = own_heading(document, by_id.at(identity), reporter);
+    stage.line = heading.line;
+    stage.title = stage.title.empty() ? heading.title : stage.title;
+    read_stage_body(document, heading.body, stage, reporter);
+  }
+  for (const auto& heading : headings) {
+    if (!listed.contains(stage_identity(heading.id)) &&
+        (heading.line > table.line || has_stage_parts(document, heading.body))) {
+      reporter.error(heading.line, "stage-unlisted",
+                     fmt::format("stage {} would never run; give it a row in the table on line {}",
+                                 heading.id, table.line));
+    }
+  }
+}
+
+/// A blank line ends a table, and turns the rows below it into a paragraph.
+void check_stray_rows(const Document& document, const Section& map, const Reporter& reporter) {
+  for (const auto& paragraph : document.paragraphs_in(before_stages(document, map))) {
+    if (paragraph.raw.starts_with('|')) {
+      reporter.error(paragraph.line, table_rule,
+                     "this row is not part of a table; look for a blank line above it, or a "
+                     "'|---|' line that does not match the header");
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<PlanDraft> read_stage_map(const Document& document, const Reporter& reporter) {
+  std::vector<const Section*> maps;
+  for (const auto& section : document.sections) {
+    if (heading_key(section.title) == "stage map") {
+      maps.push_back(&section);
+      check_stray_rows(document, section, reporter);
+    }
+  }
+  if (maps.empty()) {
+    return std::nullopt;
+  }
+  PlanDraft draft;
+  read_plan_settings(document.front_matter, draft.plan, reporter);
+  const auto* table = find_map_table(document, maps, reporter);
+  if (table != nullptr && has_map_columns(*table, reporter) &&
+      check_stage_count(table->rows.size(), table->line, reporter)) {
+    read_map_rows(*table, draft, reporter);
+    read_stage_sections(document, *table, draft.plan, reporter);
+  }
+  return draft;
+}
+
+}  // namespace okstra

@@ -1,0 +1,114 @@
+#include "view/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+#include "plan/graph.hpp"
+#include "util/json.hpp"
+#include "util/unicode.hpp"
+
+namespace okstra {
+namespace {
+
+/// "    post   make test", with any further lines of the value under its first.
+std::string detail_line(std::size_t indent, std::string_view label, std::string_view value) {
+  if (value.empty()) {
+    return "";
+  }
+  const auto head = fmt::format("{:{}}{:<5}  ", "", indent, label);
+  return head + replace_all(value, "\n", '\n' + std::string(head.size(), ' ')) + '\n';
+}
+
+std::string files_in_words(const Stage& stage) {
+  if (!stage.files) {
+    return "anything, so it runs alone";
+  }
+  return stage.files->empty() ? "none" : join(*stage.files, ", ");
+}
+
+std::string stage_as_text(const Stage& stage, std::size_t id_width) {
+  const auto indent = id_width + 4;
+  auto text = fmt::format("  {:{}}  {}{}\n", stage.id, id_width, single_line(stage.title),
+                          stage.irreversible ? " (irreversible)" : "");
+  text += detail_line(indent, "after", join(stage.depends_on, ", "));
+  text += detail_line(indent, "files", files_in_words(stage));
+  text += detail_line(indent, "reads", join(stage.reads, ", "));
+  for (const auto& command : stage.pre) {
+    text += detail_line(indent, "pre", command);
+  }
+  for (const auto& command : stage.post) {
+    text += detail_line(indent, "post", command);
+  }
+  return text;
+}
+
+Value stage_as_json(const Stage& stage) {
+  return Value::object({{"id", stage.id},
+                        {"title", stage.title},
+                        {"depends_on", stage.depends_on},
+                        {"files", stage.files.value_or(Strings{"**"})},
+                        {"post", stage.post}});
+}
+
+/// Mermaid takes these for syntax or HTML even between quotes.
+std::string mermaid_label(std::string_view text) {
+  constexpr std::string_view special = "\"#&<>`";
+  std::string label;
+  for (const char letter : single_line(text)) {
+    label += contains(special, letter) ? fmt::format("#{};", int{letter}) : std::string{letter};
+  }
+  return label;
+}
+
+}  // namespace
+
+std::string plan_as_text(const Plan& plan) {
+  std::unordered_map<std::string_view, const Stage*> by_id;
+  std::size_t id_width = 0;
+  for (const auto& stage : plan.stages) {
+    by_id.emplace(stage.id, &stage);
+    id_width = std::max(id_width, stage.id.size());
+  }
+  const auto levels = waves(plan);
+  auto text = fmt::format("{}{} in {}\n", plan.title.empty() ? "" : single_line(plan.title) + ": ",
+                          counted(plan.stages.size(), "stage"), counted(levels.size(), "wave"));
+  text += detail_line(2, "setup", plan.setup);
+  text += detail_line(2, "suite", plan.suite);
+  for (const auto& command : plan.allow) {
+    text += detail_line(2, "allow", command);
+  }
+  text += detail_line(2, "generated", join(plan.generated, ", "));
+  for (std::size_t level = 0; level < levels.size(); ++level) {
+    text += fmt::format("\nwave {}\n", level + 1);
+    for (const auto& id : levels[level]) {
+      text += stage_as_text(*by_id.at(id), id_width);
+    }
+  }
+  return text;
+}
+
+Value plan_as_json(const Plan& plan) {
+  return versioned(
+      {{"stages", Value::list(plan.stages, stage_as_json)},
+       {"waves", Value::list(waves(plan), [](const Strings& ids) { return Value(ids); })}});
+}
+
+std::string plan_as_mermaid(const Plan& plan) {
+  // Nodes are numbered, since an id may be a word of Mermaid's, such as `end`.
+  std::unordered_map<std::string_view, std::size_t> node_of;
+  std::string text = "graph TD\n";
+  for (const auto& stage : plan.stages) {
+    const auto node = node_of.size() + 1;
+    node_of.emplace(stage.id, node);
+    text += fmt::format("  s{}[\"{}: {}\"]\n", node, stage.id, mermaid_label(stage.title));
+  }
+  for (const auto& stage : plan.stages) {
+    for (const auto& id : stage.depends_on) {
+      text += fmt::format("  s{} --> s{}\n", node_of.at(id), node_of.at(stage.id));
+    }
+  }
+  return text;
+}
+
+}  // namespace okstra
