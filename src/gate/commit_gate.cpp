@@ -1,0 +1,94 @@
+#include "gate/commit_gate.hpp"
+
+#include <iterator>
+
+#include "gate/documents.hpp"
+#include "gate/own_changes.hpp"
+#include "git/index.hpp"
+#include "ledger/receipt.hpp"
+
+namespace okstra {
+namespace {
+
+Diagnostics check_staged(Workspace& workspace, const Strings& staged) {
+  return validate_changes(staged, validation_context(workspace, staged_files(workspace.git())));
+}
+
+Strings common_to(const Strings& first, const Strings& second) {
+  Strings common;
+  std::ranges::set_intersection(first, second, std::back_inserter(common));
+  return common;
+}
+
+/// Leaves out the paths that a merge brings in, and those that go back to how the stage found
+/// them. Only a commit that looks out of scope pays for this.
+Strings true_strays(Workspace& workspace, const Task& task, const Card& card, Strings strays) {
+  if (strays.empty()) {
+    return strays;
+  }
+  const auto& git = workspace.git();
+  auto parents = merge_heads(git);
+  for (const auto& parent : parents) {
+    strays = common_to(strays, staged_paths(git, parent));
+  }
+  parents.push_back(workspace.commit("HEAD").id);
+  return common_to(strays,
+                   own_changes(workspace, task.load(), card.stage, parents, staged_tree(git)).paths);
+}
+
+std::optional<Error> object_to_missing_receipt(const Git& git, const Task& task, const Card& card) {
+  if (card.gate != Gate::receipt || find_receipt(task, staged_tree(git), card.post)) {
+    return std::nullopt;
+  }
+  return refusal("{} has no receipt for the staged tree", card.label)
+      .hint("earn one with: git okstra stage test")
+      .hint("a receipt is for the whole worktree, so stage all of it before you commit");
+}
+
+std::optional<Error> object_to_stage_commit(Workspace& workspace, const StageName& name,
+                                            const Strings& staged) {
+  const auto& git = workspace.git();
+  const Task task(git.location().common_dir, name.task);
+  const auto card = read_card(task, name.stage);
+  if (auto objection = object_to_status(card)) {
+    return objection;
+  }
+  if (auto objection = object_to_head(card, name.task.stage_branch(name.stage),
+                                      {current_branch(git), rebased_branch(git)})) {
+    return objection;
+  }
+  if (auto objection =
+          object_to_strays(card, true_strays(workspace, task, card, card.scope.strays(staged)),
+                           "git restore --staged")) {
+    return objection;
+  }
+  return object_to_missing_receipt(git, task, card);
+}
+
+}  // namespace
+
+std::optional<StageName> committing_stage(const Git& git) {
+  if (auto mark = marked_stage(git.location().git_dir)) {
+    return mark;
+  }
+  auto name = stage_of_branch(current_branch(git).value_or(""));
+  return name && Task(git.location().common_dir, name->task).exists() ? name : std::nullopt;
+}
+
+Ruling judge_commit(Workspace& workspace) {
+  const auto staged = staged_paths(workspace.git());
+  Ruling ruling;
+  if (const auto name = committing_stage(workspace.git())) {
+    ruling.add(object_to_stage_commit(workspace, *name, staged));
+  }
+  ruling.add(check_staged(workspace, staged));
+  return ruling;
+}
+
+Ruling judge_merge(Workspace& workspace) {
+  Ruling ruling;
+  ruling.add(check_staged(workspace, staged_paths(workspace.git())));
+  return ruling;
+}
+
+}  // namespace okstra

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "document/validate.hpp"
+#include "ledger/workspace.hpp"
+
+namespace okstra {
+
+/// The plan contract's cross-check.
+Diagnostics check_plan(const std::string& path, const std::string& bytes);
+
+/// For judging these files. The workspace has to outlive the result.
+ValidationContext validation_context(Workspace& workspace, FileSource files);
+
+/// The verdict on the documents that these paths of a commit call into question.
+Diagnostics check_documents(Workspace& workspace, const Oid& commit, const Strings& paths);
+
+}  // namespace okstra

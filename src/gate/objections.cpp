@@ -1,0 +1,93 @@
+#include "gate/objections.hpp"
+
+#include "ledger/workspace.hpp"
+
+namespace okstra {
+namespace {
+
+std::string as_arguments(const Strings& paths) {
+  constexpr std::size_t most = 10;
+  Strings words;
+  for (std::size_t i = 0; i < std::min(most, paths.size()); ++i) {
+    words.push_back(shell_quote(paths[i].starts_with('-') ? "./" + paths[i] : paths[i]));
+  }
+  return join(words, " ") + (paths.size() > most ? " ..." : "");
+}
+
+}  // namespace
+
+void Ruling::add(std::optional<Error> objection) {
+  if (objection) {
+    objections.push_back(std::move(*objection));
+  }
+}
+
+void Ruling::add(const Diagnostics& diagnostics) {
+  if (has_errors(diagnostics)) {
+    add(object_to_documents(diagnostics));
+  } else {
+    append(warnings, format_diagnostics(diagnostics));
+  }
+}
+
+std::optional<Error> object_to_status(const Card& card) {
+  switch (card.status) {
+    case Status::started:
+      return std::nullopt;
+    case Status::done:
+      return refusal("{} is done, and is never reopened", card.label)
+          .hint("open a fix stage: git okstra stage fix {}", card.stage);
+    case Status::released:
+      return refusal("{} was released", card.label)
+          .hint("take it again, with its work: git okstra stage start {}", card.stage);
+    case Status::untouched:
+      break;
+  }
+  return refusal("{} is not started", card.label)
+      .hint("start it: git okstra stage start {}", card.stage);
+}
+
+std::optional<Error> object_to_head(const Card& card, const std::string& stage_branch,
+                                    const HeadPosition& head) {
+  if (head.branch == stage_branch || (!head.branch && head.rebasing == stage_branch)) {
+    return std::nullopt;
+  }
+  return refusal("{} belongs on branch '{}', but its worktree {}", card.label, stage_branch,
+                 head.branch ? fmt::format("is on '{}'", *head.branch) : "has a detached HEAD")
+      .hint("go back with: git switch {}", stage_branch);
+}
+
+std::optional<Error> object_to_strays(const Card& card, const Strings& strays,
+                                      std::string_view undo) {
+  if (strays.empty()) {
+    return std::nullopt;
+  }
+  const auto* const them = strays.size() == 1 ? "it" : "them";
+  return refusal("{} may not change {}", card.label, quoted_list(strays))
+      .hint("{} {} with: {} {}", undo.ends_with("--staged") ? "unstage" : "undo", them, undo,
+            as_arguments(strays))
+      .hint("or add {} to the plan: git okstra stage widen {} {} --reason \"...\"", them,
+            card.stage, as_arguments(strays));
+}
+
+std::optional<Error> object_to_documents(const Diagnostics& diagnostics) {
+  Strings files;
+  for (const auto& diagnostic : diagnostics) {
+    if (diagnostic.severity == Severity::error && !contains(files, diagnostic.file)) {
+      files.push_back(diagnostic.file);
+    }
+  }
+  if (files.empty()) {
+    return std::nullopt;
+  }
+  return refusal("{} {}", quoted_list(files),
+                 files.size() == 1 ? "breaks its contract" : "break their contracts")
+      .with_details(format_diagnostics(diagnostics))
+      .hint("correct the lines above, and check with: git okstra validate {}", as_arguments(files));
+}
+
+std::string restore_command(const Oid& baseline) {
+  return fmt::format("git restore --source={} --staged --worktree", abbreviated(baseline));
+}
+
+}  // namespace okstra

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "document/diagnostic.hpp"
+#include "ledger/card.hpp"
+#include "util/error.hpp"
+
+namespace okstra {
+
+// What the gates say, over plain values.
+
+/// A gate's answer: it passes if there are no objections.
+struct Ruling {
+  std::vector<Error> objections;
+  Strings warnings;
+
+  void add(std::optional<Error> objection);
+  void add(const Diagnostics& diagnostics);
+};
+
+/// Where HEAD is in a stage's worktree.
+struct HeadPosition {
+  std::optional<std::string> branch;
+  std::optional<std::string> rebasing;
+};
+
+/// Why nothing more may be committed for this stage, if so.
+std::optional<Error> object_to_status(const Card& card);
+
+std::optional<Error> object_to_head(const Card& card, const std::string& stage_branch,
+                                    const HeadPosition& head);
+
+/// `undo` is the command that takes the paths back, without them.
+std::optional<Error> object_to_strays(const Card& card, const Strings& strays,
+                                      std::string_view undo);
+
+std::optional<Error> object_to_documents(const Diagnostics& diagnostics);
+
+/// The command that puts committed or edited paths back as the baseline has them.
+std::string restore_command(const Oid& baseline);
+
+}  // namespace okstra

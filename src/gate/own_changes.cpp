@@ -1,0 +1,91 @@
+#include "gate/own_changes.hpp"
+
+#include "git/merge.hpp"
+
+namespace okstra {
+namespace {
+
+/// The merge of all the commits, conflicts and all.
+MergedTree merge_all(Workspace& workspace, const std::vector<Oid>& commits) {
+  auto ours = commits.at(0);
+  MergedTree merged{.tree = workspace.commit(ours).tree};
+  for (std::size_t i = 1; i < commits.size(); ++i) {
+    const auto next = merge_trees(workspace.git(), ours, commits[i]);
+    merged.tree = next.tree;
+    append_new(merged.conflicts, next.conflicts);
+    if (i + 1 < commits.size()) {
+      ours = commit_tree(workspace.git(), next.tree, {ours, commits[i]}, "Baseline",
+                         Authorship::scratch);
+    }
+  }
+  return merged;
+}
+
+}  // namespace
+
+std::vector<Oid> settled_tips(Workspace& workspace, const TaskState& state,
+                              std::string_view stage) {
+  const auto& approval = state.approved();
+  std::vector<Oid> tips{state.progress(stage).start.base, approval.base};
+  if (!approval.base_branch.empty()) {
+    const auto branch = replace_all(approval.base_branch, "refs/heads/", "");
+    for (const auto& name : {approval.base_branch, branch + "@{upstream}"}) {
+      if (const auto tip = workspace.repository().find_commit(name)) {
+        tips.push_back(tip->id);
+      }
+    }
+  }
+  for (const auto& id : state.ids_with(Status::done)) {
+    if (id != stage) {
+      tips.push_back(state.progress(id).done.head);
+    }
+  }
+  return tips;
+}
+
+OwnChanges own_changes(Workspace& workspace, const TaskState& state, std::string_view stage,
+                       const std::vector<Oid>& tips, const Oid& tree) {
+  auto& repository = workspace.repository();
+  auto commits = repository.history(tips, settled_tips(workspace, state, stage));
+
+  // The base counts even if a rebase has cut it off: its commits were copied, not made here.
+  std::vector<Oid> sources{state.progress(stage).start.base};
+  append_new(sources, boundary_of(commits));
+  for (const auto& tip : tips) {
+    if (std::ranges::find(commits, tip, &Commit::id) == commits.end()) {
+      append_new(sources, {tip});
+    }
+  }
+  if (sources.size() > 1) {
+    sources = independent_commits(workspace.git(), sources);
+  }
+  const auto baseline = merge_all(workspace, sources);
+
+  // Settling a conflict for one side's version is no change of the stage's own.
+  auto paths = repository.changed_paths(baseline.tree, tree);
+  std::erase_if(paths, [&](const auto& path) {
+    return contains(baseline.conflicts, path) &&
+           std::ranges::any_of(sources, [&](const Oid& source) {
+             return repository.read_file(source, path) == repository.read_file(tree, path);
+           });
+  });
+  return {std::move(commits), baseline.tree, std::move(paths)};
+}
+
+std::vector<Oid> boundary_of(const std::vector<Commit>& commits) {
+  std::set<Oid> seen;
+  for (const auto& commit : commits) {
+    seen.insert(commit.id);
+  }
+  std::vector<Oid> boundary;
+  for (const auto& commit : commits) {
+    for (const auto& parent : commit.parents) {
+      if (seen.insert(parent).second) {
+        boundary.push_back(parent);
+      }
+    }
+  }
+  return boundary;
+}
+
+}  // namespace okstra

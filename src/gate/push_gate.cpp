@@ -1,0 +1,197 @@
+#include "gate/push_gate.hpp"
+
+#include "gate/documents.hpp"
+#include "gate/own_changes.hpp"
+#include "gate/stage_commits.hpp"
+#include "gate/trailers.hpp"
+#include "ledger/verdicts.hpp"
+
+namespace okstra {
+namespace {
+
+bool is_okstras_own(std::string_view ref) {
+  return ref.starts_with(branch_ref(branch_prefix)) || ref.starts_with("refs/okstra/");
+}
+
+/// The paths in which the tip differs from every commit that the others build on.
+Strings pushed_paths(Workspace& workspace, const std::vector<Commit>& commits) {
+  auto& repository = workspace.repository();
+  const auto& tree = commits.front().tree;
+  const auto boundary = boundary_of(commits);
+  if (boundary.empty()) {
+    return repository.list_files(tree, "");
+  }
+  auto paths = repository.changed_paths(boundary.front(), tree);
+  for (std::size_t i = 1; i < boundary.size(); ++i) {
+    const auto changed = repository.changed_paths(boundary[i], tree);
+    std::erase_if(paths, [&](auto& path) { return !std::ranges::binary_search(changed, path); });
+  }
+  return paths;
+}
+
+/// The newest of a stage's commits in a push.
+struct Sighting {
+  Oid commit;
+  bool by_trailer = false;  ///< Rebased, squashed or from another clone.
+};
+
+std::map<std::string, Sighting> sightings_of(Workspace& workspace, const Task& task,
+                                             const TaskState& state, const Outgoing& outgoing,
+                                             const std::vector<Commit>& commits) {
+  std::map<std::string, Sighting> sightings;
+  for (const auto& ref : {outgoing.destination, outgoing.source}) {
+    const auto name = stage_of_branch(replace_all(ref, "refs/heads/", ""));
+    if (name && name->task == task.key() && !state.is(Status::untouched, name->stage)) {
+      sightings.emplace(name->stage, Sighting{outgoing.tip});
+    }
+  }
+  const auto stages = stages_by_commit(workspace, task, state);
+  for (const auto& commit : commits) {
+    if (const auto found = stages.find(commit.id); found != stages.end()) {
+      sightings.emplace(found->second, Sighting{commit.id});
+    }
+  }
+  for (const auto& commit : commits) {
+    for (const auto& name : stages_in_trailers(commit.message)) {
+      if (name.task == task.key() && !stages.contains(commit.id)) {
+        sightings.emplace(name.stage, Sighting{commit.id, true});
+      }
+    }
+  }
+  return sightings;
+}
+
+/// Judges one task's stages in one outgoing ref.
+class TaskJudge {
+ public:
+  TaskJudge(Workspace& workspace, const Task& task, const Outgoing& outgoing)
+      : workspace_(workspace), task_(task), outgoing_(outgoing), state_(task.load()) {}
+
+  void judge(const std::vector<Commit>& commits, Ruling& ruling) {
+    for (const auto& [stage, sighting] :
+         sightings_of(workspace_, task_, state_, outgoing_, commits)) {
+      const auto& done = state_.progress(stage).done;
+      const bool accounted_for = sighting.by_trailer || sighting.commit == done.head ||
+                                 contains(done.commits, sighting.commit);
+      if (!accounted_for) {
+        ruling.add(object_to_scope(stage, sighting.commit));
+      }
+      if (!is_okstras_own(outgoing_.destination)) {
+        ruling.add(object_to_publishing(stage, sighting.commit, accounted_for));
+      }
+    }
+  }
+
+ private:
+  std::optional<Error> object_to_scope(const std::string& stage, const Oid& commit) {
+    const auto card = card_of(state_, stage);
+    const auto own = own_changes(workspace_, state_, stage, {commit}, commit);
+    return object_to_strays(card, card.scope.strays(own.paths), restore_command(own.baseline));
+  }
+
+  std::optional<Error> object_to_publishing(const std::string& stage, const Oid& commit,
+                                            bool accounted_for) const {
+    const auto key = task_.key().text();
+    const auto refuse = [&](std::string_view cause) {
+      return refusal("commit {} may not go to '{}': it belongs to stage {} of '{}', and {}",
+                     abbreviated(commit), outgoing_.destination, stage, key, cause);
+    };
+    if (!state_.is(Status::done, stage)) {
+      return refuse("that stage is not done")
+          .hint("finish it: git okstra stage done {} --task {}", stage, key)
+          .hint("work in progress may be pushed to a branch under {}", branch_prefix);
+    }
+    if (!accounted_for) {
+      return refuse("was not part of the stage when it was done")
+          .hint("put it in a fix stage: git okstra stage fix {} --task {}", stage, key);
+    }
+    if (const auto lacking = verdicts_.shortfall(stage)) {
+      return refuse(*lacking).hint("review it: git okstra review --task {}", key);
+    }
+    return std::nullopt;
+  }
+
+  Workspace& workspace_;
+  const Task& task_;
+  const Outgoing& outgoing_;
+  TaskState state_;
+  Verdicts verdicts_{state_};
+};
+
+void object_to_unknown_tasks(const Path& common_dir, const std::vector<Commit>& commits,
+                             Ruling& ruling) {
+  std::set<std::string> seen;
+  for (const auto& commit : commits) {
+    for (const auto& name : stages_in_trailers(commit.message)) {
+      if (seen.insert(name.task.text()).second && !Task(common_dir, name.task).exists()) {
+        ruling.add(refusal("commit {} belongs to task '{}', which this clone does not know",
+                           abbreviated(commit.id), name.task.text())
+                       .hint("run the check in the clone where the task was carried out"));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Oid> published_tips(Workspace& workspace, const std::string& remote) {
+  std::vector<Oid> tips;
+  for (const auto& name : workspace.config().subsections("remote")) {
+    if (!remote.empty() && name != remote &&
+        workspace.config().get("remote." + name + ".url") != remote) {
+      continue;
+    }
+    const auto prefix = fmt::format("refs/remotes/{}/", name);
+    for (const auto& ref : workspace.repository().refs(prefix)) {
+      if (const auto branch = ref.name.substr(prefix.size());
+          !branch.starts_with(branch_prefix) && branch != "HEAD") {
+        tips.push_back(ref.target);
+      }
+    }
+  }
+  return tips;
+}
+
+std::size_t judge_outgoing(Workspace& workspace, const Outgoing& outgoing, UnknownTasks unknown,
+                           Ruling& ruling) {
+  const auto commits = workspace.repository().history({outgoing.tip}, outgoing.published);
+  if (commits.empty()) {
+    return 0;
+  }
+  ruling.add(check_documents(workspace, outgoing.tip, pushed_paths(workspace, commits)));
+  const auto& common_dir = workspace.location().common_dir;
+  for (const auto& task : all_tasks(common_dir)) {
+    TaskJudge(workspace, task, outgoing).judge(commits, ruling);
+  }
+  if (unknown == UnknownTasks::refuse) {
+    object_to_unknown_tasks(common_dir, commits, ruling);
+  }
+  return commits.size();
+}
+
+Ruling judge_push(Workspace& workspace, const std::string& remote,
+                  const std::vector<RefUpdate>& updates) {
+  Ruling ruling;
+  if (updates.empty()) {
+    return ruling;
+  }
+  const auto find = [&](const Oid& id) {
+    return id.empty() ? std::nullopt : workspace.repository().find_commit(id);
+  };
+  auto published = published_tips(workspace, remote);
+  for (const auto& update : updates) {
+    if (const auto old = find(update.remote); old && !is_okstras_own(update.remote_ref)) {
+      published.push_back(old->id);
+    }
+  }
+  for (const auto& update : updates) {
+    // A deletion, or a tag of something that is no commit, brings no commits.
+    if (const auto tip = find(update.local)) {
+      judge_outgoing(workspace, {tip->id, published, update.local_ref, update.remote_ref},
+                     UnknownTasks::pass, ruling);
+    }
+  }
+  return ruling;
+}
+
+}  // namespace okstra

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "gate/objections.hpp"
+#include "gate/push_input.hpp"
+#include "ledger/workspace.hpp"
+
+namespace okstra {
+
+/// Commits on their way out.
+struct Outgoing {
+  Oid tip;
+  std::vector<Oid> published;  ///< What the other side has already, outside `okstra/`.
+  std::string source;          ///< The local ref, if there is one.
+  std::string destination;     ///< The remote ref. Work in progress may go under `okstra/` only.
+};
+
+/// What to make of a trailer that names a task which this clone does not know.
+enum class UnknownTasks { pass, refuse };
+
+/// The tips of a remote's tracking branches outside `okstra/`; with no name, of every remote's.
+std::vector<Oid> published_tips(Workspace& workspace, const std::string& remote);
+
+/// Adds its verdict to the ruling, and returns the number of commits that it judged.
+std::size_t judge_outgoing(Workspace& workspace, const Outgoing& outgoing, UnknownTasks unknown,
+                           Ruling& ruling);
+
+/// The verdict of pre-push on every ref.
+Ruling judge_push(Workspace& workspace, const std::string& remote,
+                  const std::vector<RefUpdate>& updates);
+
+}  // namespace okstra

@@ -1,0 +1,57 @@
+#include "gate/stage_commits.hpp"
+
+#include "gate/own_changes.hpp"
+#include "git/merge.hpp"
+
+namespace okstra {
+namespace {
+
+/// The commits on a stage's branch that `done` has not accounted for. Those that it merged in from
+/// elsewhere are not its own.
+std::vector<Oid> open_commits(Workspace& workspace, const TaskState& state, const Progress& progress,
+                              const Oid& tip) {
+  auto settled = settled_tips(workspace, state, progress.start.stage);
+  if (progress.status == Status::done) {
+    settled.push_back(progress.done.head);
+  }
+  std::vector<Oid> ids;
+  auto next = tip;
+  for (const auto& commit : workspace.repository().history({tip}, settled)) {
+    if (commit.id == next) {
+      ids.push_back(commit.id);
+      next = commit.parents.empty() ? Oid() : commit.parents.front();
+    }
+  }
+  // Once unfinished work is merged into the base branch, only the reflog shows whose it is.
+  if (progress.status != Status::done) {
+    append_new(ids, commits_made_on(workspace.git(), progress.start.branch));
+  }
+  return ids;
+}
+
+}  // namespace
+
+std::map<Oid, std::string> stages_by_commit(Workspace& workspace, const Task& task,
+                                            const TaskState& state) {
+  std::map<Oid, std::string> stages;
+  for (const auto& id : state.ids_with(Status::done)) {
+    for (const auto& commit : state.progress(id).done.commits) {
+      stages.emplace(commit, id);
+    }
+  }
+  const auto prefix = branch_ref(std::string(branch_prefix) + task.key().text() + '/');
+  for (const auto& ref : workspace.repository().refs(prefix)) {
+    const auto name = stage_of_branch(ref.name.substr(branch_ref("").size()));
+    if (!name || state.is(Status::untouched, name->stage)) {
+      continue;
+    }
+    if (const auto& progress = state.progress(name->stage); ref.target != progress.done.head) {
+      for (const auto& commit : open_commits(workspace, state, progress, ref.target)) {
+        stages.emplace(commit, name->stage);
+      }
+    }
+  }
+  return stages;
+}
+
+}  // namespace okstra

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "ledger/task.hpp"
+#include "ledger/workspace.hpp"
+
+namespace okstra {
+
+/// The stage that each commit was made for, as the ledger and the stage branches tell.
+std::map<Oid, std::string> stages_by_commit(Workspace& workspace, const Task& task,
+                                            const TaskState& state);
+
+}  // namespace okstra

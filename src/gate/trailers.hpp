@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "git/git.hpp"
+#include "ledger/task_key.hpp"
+
+namespace okstra {
+
+/// The arguments that make `git commit` or `git interpret-trailers` name the stage.
+Strings trailer_arguments(const StageName& name);
+
+/// The stages that a message's trailers name. A squash names several, and indents them.
+std::vector<StageName> stages_in_trailers(std::string_view message);
+
+/// Adds the trailers to a stage's commit message. One that is still empty is left so, or git could
+/// not tell that the author gave up, unless `is_given` says that it came from the command line.
+void add_trailers(const Git& git, const Path& message_file, bool is_given);
+
+}  // namespace okstra

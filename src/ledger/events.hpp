@@ -1,0 +1,187 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "git/git.hpp"
+#include "util/names.hpp"
+
+namespace okstra {
+
+// What the rows of `consumers.jsonl` say. docs/files.md gives their keys.
+
+struct TaskCreated {
+  std::string origin;    ///< The worktree that it was created in; see Task::locate().
+  std::string task_dir;  ///< From the top of that worktree.
+};
+
+/// A file that was approved: the plan, or one of its companions.
+struct ApprovedFile {
+  std::string path;    ///< From the top of the worktree, if it is inside.
+  std::string name;    ///< In the snapshot.
+  std::string digest;  ///< Of its canonical text.
+};
+
+struct Approved {
+  std::string snapshot;
+  Oid base;
+  std::string base_branch;  ///< A full ref; empty if the base was no branch.
+  std::string origin;
+  std::vector<ApprovedFile> files;  ///< The plan first.
+  Strings added_post;               ///< As `--post` takes them, for the next approval.
+  std::string added_setup;
+};
+
+enum class Driver { person, run };
+inline constexpr auto driver_names = names_of<Driver>("person", "run");
+
+struct Started {
+  std::string stage;
+  std::string branch;
+  std::string worktree;
+  Oid base;
+  Driver driver = Driver::person;
+};
+
+/// The worktree is ready. Until this row, the next `start` resumes the reservation.
+struct Prepared {
+  std::string stage;
+};
+
+struct Done {
+  std::string stage;
+  std::string carry_path;  ///< From the state directory.
+  std::string carry_hash;
+  Oid head;
+  Oid tree;
+  std::vector<Oid> commits;
+  std::string empty_reason;
+};
+
+struct Released {
+  std::string stage;
+};
+
+struct Widened {
+  std::string stage;
+  Strings paths;
+  std::string reason;
+};
+
+struct Conflict {
+  Oid ours;
+  Oid theirs;
+  Strings stages;  ///< Those that changed the paths; the last is that of `theirs`.
+  Strings paths;
+};
+
+struct FixOpened {
+  std::string stage;
+  std::string fixes;
+  std::string reason;
+  Strings feedback;  ///< Files of the state directory that say what to fix.
+  std::optional<Conflict> merge;
+};
+
+/// The first stage takes over the files and commands of the others.
+struct Folded {
+  Strings stages;
+  std::string reason;
+};
+
+struct ByProductsSeen {
+  Strings paths;
+};
+
+/// A worker's process has ended.
+struct Dispatched {
+  Strings stages;
+  std::string role;
+  std::string worker;
+  std::string program;
+  std::string model;
+  std::string upgraded_from;
+  std::string fallback_from;
+  int attempt = 1;
+  std::string outcome;
+  std::string cause;
+  std::int64_t input_tokens = 0;
+  std::int64_t cached_tokens = 0;
+  std::int64_t output_tokens = 0;
+  std::optional<double> cost_usd;
+  std::int64_t duration_ms = 0;
+  std::string log;
+};
+
+enum class AttemptResult { claimed_done, needs_files, has_question, blocked, failed, rejected };
+inline constexpr auto attempt_result_names = names_of<AttemptResult>(
+    "claimed-done", "needs-files", "has-question", "blocked", "failed", "rejected");
+
+/// What an implementer answered or, for `rejected`, what okstra found when it checked the claim.
+struct Attempted {
+  std::string stage;
+  AttemptResult result = AttemptResult::failed;
+  std::string detail;  ///< The question, the reason or the failure.
+  Strings files;
+  std::string message;
+  Strings identifiers;
+  Strings notes;
+  Strings concerns;
+};
+
+enum class Phase { spec, code };
+inline constexpr auto phase_names = names_of<Phase>("B", "C");
+
+enum class Judgement { pass, ready_to_merge, needs_fix, needs_discussion };
+inline constexpr auto judgement_names =
+    names_of<Judgement>("PASS", "READY_TO_MERGE", "NEEDS_FIX", "NEEDS_DISCUSSION");
+
+struct Verdict {
+  std::string stage;
+  Phase phase = Phase::spec;
+  Judgement judgement = Judgement::needs_fix;
+  std::vector<Oid> heads;  ///< Of the stage and its fixes, when it was given.
+  std::string report;      ///< From the state directory.
+};
+
+/// One answer's verdicts share a row, so that all of them are saved or none is.
+struct Reviewed {
+  std::vector<Verdict> verdicts;
+  std::string reviewer;
+  std::string model;
+  std::string fallback_from;
+  bool parallel = false;  ///< Half of the first pair.
+  bool last = false;      ///< The closing look at the whole, under per-task review.
+};
+
+struct LastReviewSkipped {
+  std::string reason;
+};
+
+/// Another round after a hard gate.
+struct RetryGranted {
+  bool automatic = false;
+  std::string diagnosis;  ///< The debugger's, from the state directory.
+};
+
+struct Verified {
+  Oid commit;
+  bool passed = false;
+  Strings failures;
+  Strings stages;  ///< Those whose commands failed.
+};
+
+using Event = std::variant<TaskCreated, Approved, Started, Prepared, Done, Released, Widened,
+                           FixOpened, Folded, ByProductsSeen, Dispatched, Attempted, Reviewed,
+                           LastReviewSkipped, RetryGranted, Verified>;
+
+struct Row {
+  Event event;
+  std::string at;
+  std::string by;
+};
+
+}  // namespace okstra

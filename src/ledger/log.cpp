@@ -1,0 +1,67 @@
+#include "ledger/log.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "ledger/row_json.hpp"
+#include "util/error.hpp"
+#include "util/files.hpp"
+#include "util/json.hpp"
+
+namespace okstra {
+namespace {
+
+std::string_view whole_lines(std::string_view bytes) {
+  return bytes.substr(0, bytes.rfind('\n') + 1);
+}
+
+bool ends_in_newline(const Descriptor& file, off_t size) {
+  char last = 0;
+  return ::pread(file.number(), &last, 1, size - 1) == 1 && last == '\n';
+}
+
+}  // namespace
+
+void for_each_line(std::string_view bytes, const Path& source,
+                   const std::function<void(Value)>& visit) {
+  int number = 0;
+  for (const auto& line : split(whole_lines(bytes), '\n')) {
+    ++number;
+    try {
+      if (!trim(line).empty()) {
+        visit(parse_versioned(line, "the row"));
+      }
+    } catch (Error& error) {
+      error.message = fmt::format("{}:{}: {}", source.native(), number, error.message);
+      if (error.hints.empty()) {
+        error.hints.emplace_back("the log is damaged; restore or repair that line");
+      }
+      throw;
+    }
+  }
+}
+
+std::vector<Row> parse_rows(std::string_view bytes, const Path& source) {
+  std::vector<Row> rows;
+  for_each_line(bytes, source, [&](const Value& value) {
+    if (auto row = decode_row(value)) {
+      rows.push_back(std::move(*row));
+    }
+  });
+  return rows;
+}
+
+void append_row(const Path& log, const Row& row) {
+  const auto line = to_json(encode_row(row)) + '\n';
+  const auto file = Descriptor::open(log, O_RDWR | O_CREAT | O_APPEND);
+  const auto size = ::lseek(file.number(), 0, SEEK_END);
+  if (size == 0 || !ends_in_newline(file, size)) {
+    // Not truncated in place: a reader must never see the torn line's head with the row's tail.
+    write_file(log, std::string(whole_lines(read_file(log))) + line);
+    return;
+  }
+  file.write_all(line);
+  file.sync();
+}
+
+}  // namespace okstra

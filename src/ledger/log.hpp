@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "ledger/events.hpp"
+#include "util/value.hpp"
+
+namespace okstra {
+
+// The log is one JSON object a line. A line counts once its newline is written, so a reader needs
+// no lock, and a line torn by a crash is simply not there.
+
+/// Visits every whole line, known or not. Damage is an error that names the line.
+void for_each_line(std::string_view bytes, const Path& source,
+                   const std::function<void(Value)>& visit);
+
+/// The rows that this version knows.
+std::vector<Row> parse_rows(std::string_view bytes, const Path& source);
+
+/// Replaces any torn line with the row, and waits for the disk. The caller holds the log's lock.
+void append_row(const Path& log, const Row& row);
+
+}  // namespace okstra

@@ -1,0 +1,77 @@
+#include "ledger/readiness.hpp"
+
+#include <fmt/core.h>
+
+#include "plan/scope.hpp"
+
+namespace okstra {
+
+Board::Board(const TaskState& state)
+    : state_(&state), verdicts_(state), started_(state.ids_with(Status::started)) {}
+
+std::optional<std::string> Board::obstacle(const Stage& stage) const {
+  if (state_->progress(stage.id).fix) {
+    return collision(stage);
+  }
+  // Stages that were folded together share one head, so they are reviewed after it exists.
+  const bool awaits_reviews = state_->plan.review_mode == ReviewMode::per_task &&
+                              state_->progress(stage.id).folded_into.empty();
+  for (const auto& dependency : stage.depends_on) {
+    for (const auto& id : state_->unit(dependency)) {
+      if (!state_->is(Status::done, id)) {
+        return fmt::format("waits for stage {}", id);
+      }
+    }
+    if (const auto lacking = awaits_reviews ? verdicts_.shortfall(dependency) : std::nullopt) {
+      return fmt::format("waits for stage {}: {}", dependency, *lacking);
+    }
+  }
+  return collision(stage);
+}
+
+std::optional<std::string> Board::collision(const Stage& stage) const {
+  for (const auto& id : started_) {
+    if (id == stage.id) {
+      continue;
+    }
+    if (const auto shared = overlap(stage, state_->stage(id), state_->plan)) {
+      return fmt::format("overlaps started stage {} on '{}'", id, *shared);
+    }
+  }
+  return std::nullopt;
+}
+
+Readiness Board::readiness(const Stage& stage) const {
+  if (state_->is(Status::done, stage.id)) {
+    return Readiness::done;
+  }
+  if (state_->is(Status::started, stage.id)) {
+    return Readiness::started;
+  }
+  return obstacle(stage) ? Readiness::waiting : Readiness::ready;
+}
+
+Strings foundations(const TaskState& state, const Stage& stage) {
+  auto done = state.ids_with(Status::done);
+  if (state.progress(stage.id).fix) {
+    return done;
+  }
+  // A fix to something that a dependency was built on belongs in the base too.
+  std::set<std::string> roots;
+  for (auto pending = stage.depends_on; !pending.empty();) {
+    const auto id = std::move(pending.back());
+    pending.pop_back();
+    if (roots.insert(id).second) {
+      append(pending, state.stage(id).depends_on);
+    }
+  }
+  for (const auto& id : done) {
+    if (!roots.contains(id) && overlap(stage, state.stage(id), state.plan)) {
+      roots.insert(state.root_of(id));
+    }
+  }
+  std::erase_if(done, [&](const auto& id) { return !roots.contains(state.root_of(id)); });
+  return done;
+}
+
+}  // namespace okstra

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ledger/state.hpp"
+#include "ledger/verdicts.hpp"
+
+namespace okstra {
+
+enum class Readiness { waiting, ready, started, done };
+inline constexpr auto readiness_names = names_of<Readiness>("waiting", "ready", "started", "done");
+
+/// Says which stages may start. The state has to outlive it.
+class Board {
+ public:
+  explicit Board(const TaskState& state);
+
+  /// What a stage that nobody holds is waiting for, as in "waits for stage 1"; nothing if it is
+  /// ready.
+  [[nodiscard]] std::optional<std::string> obstacle(const Stage& stage) const;
+
+  /// How a started stage other than this one overlaps it, if one does.
+  [[nodiscard]] std::optional<std::string> collision(const Stage& stage) const;
+
+  [[nodiscard]] Readiness readiness(const Stage& stage) const;
+
+ private:
+  const TaskState* state_;
+  Verdicts verdicts_;
+  Strings started_;
+};
+
+/// The done stages whose heads go into a stage's base: its dependencies and those that overlap it,
+/// each with its fixes; for a fix, all of them.
+Strings foundations(const TaskState& state, const Stage& stage);
+
+}  // namespace okstra

@@ -1,0 +1,165 @@
+#pragma once
+
+#include "ledger/events.hpp"
+
+namespace okstra {
+
+// The stored keys of each row (see util/fields.hpp). They are public: add to them, never rename.
+
+constexpr auto names_for(Driver /*unused*/) {
+  return driver_names;
+}
+
+constexpr auto names_for(AttemptResult /*unused*/) {
+  return attempt_result_names;
+}
+
+constexpr auto names_for(Phase /*unused*/) {
+  return phase_names;
+}
+
+constexpr auto names_for(Judgement /*unused*/) {
+  return judgement_names;
+}
+
+void fields(auto& field, TaskCreated& row) {
+  field("origin", row.origin);
+  field.required("task_dir", row.task_dir);
+}
+
+void fields(auto& field, ApprovedFile& file) {
+  field.required("path", file.path);
+  field.required("name", file.name);
+  field("digest", file.digest);
+}
+
+void fields(auto& field, Approved& row) {
+  field.required("snapshot", row.snapshot);
+  field.required("base", row.base);
+  field("base_branch", row.base_branch);
+  field("origin", row.origin);
+  field.required("files", row.files);
+  field("added_post", row.added_post);
+  field("added_setup", row.added_setup);
+}
+
+void fields(auto& field, Started& row) {
+  field.required("stage", row.stage);
+  field("branch", row.branch);
+  field("worktree", row.worktree);
+  field("base", row.base);
+  field("driver", row.driver);
+}
+
+void fields(auto& field, Prepared& row) {
+  field.required("stage", row.stage);
+}
+
+void fields(auto& field, Done& row) {
+  field.required("stage", row.stage);
+  field.required("carry_path", row.carry_path);
+  field("carry_hash", row.carry_hash);
+  field.required("head", row.head);
+  field("tree", row.tree);
+  field("commits", row.commits);
+  field("empty_reason", row.empty_reason);
+}
+
+void fields(auto& field, Released& row) {
+  field.required("stage", row.stage);
+}
+
+void fields(auto& field, Widened& row) {
+  field.required("stage", row.stage);
+  field("paths", row.paths);
+  field("reason", row.reason);
+}
+
+void fields(auto& field, Conflict& conflict) {
+  field.required("ours", conflict.ours);
+  field.required("theirs", conflict.theirs);
+  field.required("stages", conflict.stages);
+  field("paths", conflict.paths);
+}
+
+void fields(auto& field, FixOpened& row) {
+  field.required("stage", row.stage);
+  field.required("fixes", row.fixes);
+  field("reason", row.reason);
+  field("feedback", row.feedback);
+  field("merge", row.merge);
+}
+
+void fields(auto& field, Folded& row) {
+  field.required("stages", row.stages);
+  field("reason", row.reason);
+}
+
+void fields(auto& field, ByProductsSeen& row) {
+  field("paths", row.paths);
+}
+
+void fields(auto& field, Dispatched& row) {
+  field("stages", row.stages);
+  field("role", row.role);
+  field("worker", row.worker);
+  field("program", row.program);
+  field("model", row.model);
+  field("upgraded_from", row.upgraded_from);
+  field("fallback_from", row.fallback_from);
+  field("attempt", row.attempt);
+  field("outcome", row.outcome);
+  field("cause", row.cause);
+  field("input_tokens", row.input_tokens);
+  field("cached_tokens", row.cached_tokens);
+  field("output_tokens", row.output_tokens);
+  field("cost_usd", row.cost_usd);
+  field("duration_ms", row.duration_ms);
+  field("log", row.log);
+}
+
+void fields(auto& field, Attempted& row) {
+  field.required("stage", row.stage);
+  field.required("result", row.result);
+  field("detail", row.detail);
+  field("files", row.files);
+  field("message", row.message);
+  field("identifiers", row.identifiers);
+  field("notes", row.notes);
+  field("concerns", row.concerns);
+}
+
+void fields(auto& field, Verdict& verdict) {
+  field.required("stage", verdict.stage);
+  field.required("phase", verdict.phase);
+  field.required("verdict", verdict.judgement);
+  field("heads", verdict.heads);
+  field("report", verdict.report);
+}
+
+void fields(auto& field, Reviewed& row) {
+  field("verdicts", row.verdicts);
+  field("reviewer", row.reviewer);
+  field("model", row.model);
+  field("fallback_from", row.fallback_from);
+  field("parallel", row.parallel);
+  field("last", row.last);
+}
+
+void fields(auto& field, LastReviewSkipped& row) {
+  field("reason", row.reason);
+}
+
+void fields(auto& field, RetryGranted& row) {
+  field("automatic", row.automatic);
+  field("diagnosis", row.diagnosis);
+}
+
+void fields(auto& field, Verified& row) {
+  field("commit", row.commit);
+  field("passed", row.passed);
+  field("failures", row.failures);
+  field("stages", row.stages);
+}
+
+}  // namespace okstra

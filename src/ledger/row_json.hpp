@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "ledger/events.hpp"
+#include "util/value.hpp"
+
+namespace okstra {
+
+Value encode_row(const Row& row);
+
+/// Nothing for a kind of row that this version does not know; an error for a damaged one.
+std::optional<Row> decode_row(const Value& value);
+
+}  // namespace okstra

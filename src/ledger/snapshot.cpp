@@ -1,0 +1,78 @@
+#include "ledger/snapshot.hpp"
+
+#include "plan/read.hpp"
+#include "plan/stored.hpp"
+#include "util/error.hpp"
+#include "util/hash.hpp"
+
+namespace okstra {
+namespace {
+
+constexpr std::string_view stored_plan_name = "plan.json";
+
+std::string digest_of(std::string_view bytes) {
+  try {
+    return sha256(canonical_text(bytes));
+  } catch (const Error&) {
+    return sha256(bytes);  // It is not text, so any change is an edit.
+  }
+}
+
+}  // namespace
+
+std::string Snapshot::hash() const {
+  auto bare = plan;
+  bare.approved = false;
+  for (auto& stage : bare.stages) {
+    stage.text.clear();  // The file's digest covers it, less the ticks.
+    stage.line = 0;
+  }
+  auto identity = store_plan(bare);
+  for (const auto& file : listing()) {
+    identity += fmt::format("{} {}\n", file.digest, file.name);
+  }
+  return sha256(identity);
+}
+
+std::vector<ApprovedFile> Snapshot::listing() const {
+  std::vector<ApprovedFile> listed;
+  listed.reserve(files.size());
+  for (const auto& file : files) {
+    listed.push_back({file.path, file.name, digest_of(file.bytes)});
+  }
+  return listed;
+}
+
+void store_snapshot(const Task& task, const Snapshot& snapshot) {
+  const auto folder = task.snapshot_dir(snapshot.hash());
+  for (const auto& file : snapshot.files) {
+    write_file(folder / file.name, file.bytes);
+  }
+  write_file(folder / stored_plan_name, store_plan(snapshot.plan));
+}
+
+Plan approved_plan(const Task& task, const Approved& approval) {
+  const auto path = task.snapshot_dir(approval.snapshot) / stored_plan_name;
+  return load_plan(read_file(path), path.native());
+}
+
+std::string approved_bytes(const Task& task, const Approved& approval, std::string_view name) {
+  return read_file(task.snapshot_dir(approval.snapshot) / name);
+}
+
+Strings edited_files(const Task& task, const Approved& approval) {
+  Strings edited;
+  for (const auto& file : approval.files) {
+    const auto path = task.locate(approval.origin) / file.path;
+    if (fs::is_regular_file(path) && digest_of(read_file(path)) != file.digest) {
+      edited.push_back(file.path);
+    }
+  }
+  return edited;
+}
+
+Path plan_path(const Task& task, const Approved& approval) {
+  return task.locate(approval.origin) / approval.files.at(0).path;
+}
+
+}  // namespace okstra

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ledger/events.hpp"
+#include "plan/plan.hpp"
+
+namespace okstra {
+
+enum class Status { untouched, started, done, released };
+
+/// Where one stage stands.
+struct Progress {
+  Status status = Status::untouched;
+  bool prepared = false;
+  Started start;  ///< The latest reservation.
+  Done done;
+  std::string by;
+  std::string since;
+  std::optional<FixOpened> fix;  ///< Set for a fix stage.
+  Strings fixes;                 ///< The ids of its own fix stages.
+  std::string folded_into;
+  bool by_worker = false;  ///< An implementer has worked on it.
+};
+
+/// All that a task's log says.
+struct TaskState {
+  TaskCreated created;
+  std::optional<Approved> approval;
+  /// The approved plan with its widenings and folds, and with the fix stages at its end.
+  Plan plan;
+  std::set<std::string, std::less<>> by_products;
+  std::vector<Row> rows;
+
+  [[nodiscard]] const Stage* find(std::string_view id) const;
+  /// An error that lists the stages if there is no such stage.
+  [[nodiscard]] const Stage& stage(std::string_view id) const;
+  [[nodiscard]] const Progress& progress(std::string_view id) const;
+  [[nodiscard]] bool is(Status status, std::string_view id) const;
+  /// An error if no plan was approved.
+  [[nodiscard]] const Approved& approved() const;
+
+  /// The planned stage that this one is, or fixes.
+  [[nodiscard]] std::string root_of(std::string_view id) const;
+  /// A planned stage and its fixes, less any fix that was given up.
+  [[nodiscard]] Strings unit(std::string_view id) const;
+  [[nodiscard]] bool is_unit_done(std::string_view id) const;
+  /// The heads of the unit's done stages.
+  [[nodiscard]] std::vector<Oid> unit_heads(std::string_view id) const;
+
+  [[nodiscard]] Strings planned_ids() const;
+  [[nodiscard]] Strings ids_with(Status status) const;
+  /// The stages of all units that are not done.
+  [[nodiscard]] Strings unfinished() const;
+
+  /// The events of one kind, oldest first.
+  template <typename Kind>
+  [[nodiscard]] std::vector<const Kind*> all() const {
+    std::vector<const Kind*> events;
+    for (const auto& row : rows) {
+      if (const auto* event = std::get_if<Kind>(&row.event)) {
+        events.push_back(event);
+      }
+    }
+    return events;
+  }
+
+  std::map<std::string, std::size_t, std::less<>> positions;
+  std::map<std::string, Progress, std::less<>> progress_by_id;
+};
+
+/// "stage 2 'Middleware'"
+std::string label(const Stage& stage);
+
+/// `plan_of` gives the plan that an approval stored.
+TaskState fold_rows(std::vector<Row> rows, const std::function<Plan(const Approved&)>& plan_of);
+
+}  // namespace okstra

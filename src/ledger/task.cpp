@@ -1,0 +1,117 @@
+#include "ledger/task.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/card.hpp"
+#include "ledger/log.hpp"
+#include "ledger/snapshot.hpp"
+#include "util/clock.hpp"
+
+namespace okstra {
+namespace {
+
+Path tasks_dir(const Path& common_dir) {
+  return common_dir / "okstra" / "tasks";
+}
+
+/// The stages whose cards the event puts out of date.
+Strings stages_moved_by(const Event& event, const TaskState& state) {
+  return std::visit(
+      [&]<typename Kind>(const Kind& row) -> Strings {
+        if constexpr (std::is_same_v<Kind, Approved> || std::is_same_v<Kind, Folded>) {
+          return state.ids_with(Status::started);
+        } else if constexpr (requires { row.stage; }) {
+          return {row.stage};
+        } else {
+          return {};
+        }
+      },
+      event);
+}
+
+}  // namespace
+
+Task::Task(Path common_dir, TaskKey key)
+    : common_dir_(std::move(common_dir)),
+      key_(std::move(key)),
+      state_dir_(tasks_dir(common_dir_) / key_.text()) {}
+
+Path Task::snapshot_dir(std::string_view hash) const {
+  return state_dir_ / "snapshots" / hash;
+}
+
+Path Task::lock_path(std::string_view name) const {
+  return state_dir_ / "locks" / name;
+}
+
+Path Task::output_path(std::string_view name) const {
+  return state_dir_ / "logs" / fmt::format("{}.log", name);
+}
+
+bool Task::exists() const {
+  return fs::exists(log_path()) && !fs::is_empty(log_path());
+}
+
+TaskState Task::load() const {
+  return fold(parse_rows(read_if_present(log_path()).value_or(""), log_path()));
+}
+
+TaskState Task::fold(std::vector<Row> rows) const {
+  return fold_rows(std::move(rows),
+                   [&](const Approved& approval) { return approved_plan(*this, approval); });
+}
+
+std::string Task::origin_of(const Path& top) const {
+  return is_within(common_dir_, top) ? top.lexically_relative(common_dir_) : top;
+}
+
+Path Task::locate(const std::string& origin) const {
+  const auto path = (common_dir_ / origin).lexically_normal();
+  return path.has_filename() ? path : path.parent_path();
+}
+
+Path Task::task_dir(const TaskState& state) const {
+  return locate(state.created.origin) / state.created.task_dir;
+}
+
+bool Task::is_specops(const TaskState& state) const {
+  return task_dir(state).parent_path().filename() == ".specops";
+}
+
+std::vector<Task> all_tasks(const Path& common_dir) {
+  std::vector<Task> tasks;
+  for (const auto& group : list_directory(tasks_dir(common_dir))) {
+    for (const auto& folder : list_directory(group)) {
+      const auto key = TaskKey::try_parse((group.filename() / folder.filename()).native());
+      if (key && Task(common_dir, *key).exists()) {
+        tasks.emplace_back(common_dir, *key);
+      }
+    }
+  }
+  return tasks;
+}
+
+Transaction::Transaction(Task task, std::string by)
+    : task_(std::move(task)),
+      by_(std::move(by)),
+      lock_(Lock::acquire(task_.lock_path("log"))),
+      state_(task_.load()) {}
+
+void Transaction::record(Event event) {
+  // A card goes before its row is written and comes back after, so a crash leaves no wrong one.
+  const auto moved = stages_moved_by(event, state_);
+  for (const auto& id : moved) {
+    remove_card(task_, id);
+  }
+  Row row{std::move(event), timestamp(), by_};
+  append_row(task_.log_path(), row);
+  state_.rows.push_back(std::move(row));
+  state_ = task_.fold(std::move(state_.rows));
+  for (const auto& id : moved) {
+    if (state_.is(Status::started, id)) {
+      write_card(task_, card_of(state_, id));
+    }
+  }
+}
+
+}  // namespace okstra

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ledger/state.hpp"
+#include "ledger/task_key.hpp"
+#include "util/lock.hpp"
+
+namespace okstra {
+
+/// A task's state directory, which need not exist yet.
+class Task {
+ public:
+  Task(Path common_dir, TaskKey key);
+
+  [[nodiscard]] const TaskKey& key() const { return key_; }
+  [[nodiscard]] const Path& state_dir() const { return state_dir_; }
+  [[nodiscard]] Path log_path() const { return state_dir_ / "consumers.jsonl"; }
+  [[nodiscard]] Path snapshot_dir(std::string_view hash) const;
+  [[nodiscard]] Path lock_path(std::string_view name) const;
+  /// Where the output of commands and workers goes.
+  [[nodiscard]] Path output_path(std::string_view name) const;
+
+  [[nodiscard]] bool exists() const;
+
+  /// Takes no lock.
+  [[nodiscard]] TaskState load() const;
+  [[nodiscard]] TaskState fold(std::vector<Row> rows) const;
+
+  /// A worktree as rows name it: relative to git's common directory where that lies inside it, so
+  /// that the repository can be moved.
+  [[nodiscard]] std::string origin_of(const Path& top) const;
+  [[nodiscard]] Path locate(const std::string& origin) const;
+
+  /// The folder that people read.
+  [[nodiscard]] Path task_dir(const TaskState& state) const;
+  [[nodiscard]] bool is_specops(const TaskState& state) const;
+
+ private:
+  Path common_dir_;
+  TaskKey key_;
+  Path state_dir_;
+};
+
+/// The tasks that have a log, in order of key.
+std::vector<Task> all_tasks(const Path& common_dir);
+
+/// The right to write a task's log, and the state as of now.
+class Transaction {
+ public:
+  /// Waits for the lock.
+  Transaction(Task task, std::string by);
+
+  /// References into it end with the next record().
+  [[nodiscard]] const TaskState& state() const { return state_; }
+
+  /// On the disk when it returns.
+  void record(Event event);
+
+ private:
+  Task task_;
+  std::string by_;
+  Lock lock_;
+  TaskState state_;
+};
+
+}  // namespace okstra

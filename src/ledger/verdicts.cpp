@@ -1,0 +1,88 @@
+#include "ledger/verdicts.hpp"
+
+#include <fmt/core.h>
+
+namespace okstra {
+namespace {
+
+Given::Check check_against(const std::vector<Given>& spec_verdicts, const Verdict& code) {
+  for (const auto& spec : spec_verdicts) {
+    if (spec.verdict->heads == code.heads) {
+      return passes(spec.verdict->judgement) ? Given::Check::stands : Given::Check::discarded;
+    }
+  }
+  return Given::Check::pending;
+}
+
+}  // namespace
+
+bool passes(Judgement judgement) {
+  return judgement == Judgement::pass || judgement == Judgement::ready_to_merge;
+}
+
+std::string review_id(std::string_view stage) {
+  return (parse_integer(stage) ? "T" : "") + std::string(stage);
+}
+
+bool needs_review(const TaskState& state, std::string_view stage) {
+  return state.plan.format == PlanFormat::tasks || state.plan.review_mode ||
+         std::ranges::any_of(state.unit(stage),
+                             [&](const auto& id) { return state.progress(id).by_worker; });
+}
+
+Strings reviewed_stages(const TaskState& state) {
+  auto ids = state.planned_ids();
+  std::erase_if(ids, [&](const auto& id) { return !needs_review(state, id); });
+  return ids;
+}
+
+Verdicts::Verdicts(const TaskState& state) : state_(&state) {
+  for (const auto* review : state.all<Reviewed>()) {
+    for (const auto& verdict : review->verdicts) {
+      given_[{verdict.stage, verdict.phase}].push_back({&verdict, review});
+    }
+  }
+  for (auto& [subject, verdicts] : given_) {
+    for (auto& given : verdicts) {
+      if (subject.second == Phase::code && given.review->parallel) {
+        given.check = check_against(history(subject.first, Phase::spec), *given.verdict);
+      }
+    }
+  }
+}
+
+const std::vector<Given>& Verdicts::history(const std::string& stage, Phase phase) const {
+  static const std::vector<Given> none;
+  const auto found = given_.find({stage, phase});
+  return found == given_.end() ? none : found->second;
+}
+
+Standing Verdicts::standing(const std::string& stage, Phase phase) const {
+  const auto& verdicts = history(stage, phase);
+  if (verdicts.empty() || !verdicts.back().counts()) {
+    return Standing::missing;
+  }
+  const auto& latest = *verdicts.back().verdict;
+  if (!state_->is_unit_done(stage) || latest.heads != state_->unit_heads(stage)) {
+    return Standing::stale;
+  }
+  if (passes(latest.judgement)) {
+    return Standing::passed;
+  }
+  return latest.judgement == Judgement::needs_fix ? Standing::failed : Standing::disputed;
+}
+
+std::optional<std::string> Verdicts::shortfall(std::string_view stage) const {
+  if (!needs_review(*state_, stage)) {
+    return std::nullopt;
+  }
+  for (const auto phase : {Phase::spec, Phase::code}) {
+    if (const auto found = standing(state_->root_of(stage), phase); found != Standing::passed) {
+      return fmt::format("its phase {} review {} {}", phase_names[phase],
+                         found == Standing::failed ? "has" : "is", standing_names[found]);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace okstra

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "ledger/state.hpp"
+
+namespace okstra {
+
+enum class Standing { missing, stale, passed, failed, disputed };
+inline constexpr auto standing_names =
+    names_of<Standing>("missing", "stale", "passed", "failed", "disputed");
+
+bool passes(Judgement judgement);
+
+/// A stage's id in review blocks and files: with `T` in front where it is a number.
+std::string review_id(std::string_view stage);
+
+bool needs_review(const TaskState& state, std::string_view stage);
+
+/// The planned stages that need reviews, in plan order.
+Strings reviewed_stages(const TaskState& state);
+
+/// A verdict, with the answer that it came in.
+struct Given {
+  const Verdict* verdict = nullptr;
+  const Reviewed* review = nullptr;
+  /// A C that ran beside B counts only if that B passed, and is dropped if it did not.
+  enum class Check { not_needed, pending, stands, discarded } check = Check::not_needed;
+
+  [[nodiscard]] bool counts() const { return check == Check::not_needed || check == Check::stands; }
+};
+
+/// A task's verdicts by stage and phase. The state has to outlive it.
+class Verdicts {
+ public:
+  explicit Verdicts(const TaskState& state);
+
+  /// Oldest first.
+  [[nodiscard]] const std::vector<Given>& history(const std::string& stage, Phase phase) const;
+  [[nodiscard]] Standing standing(const std::string& stage, Phase phase) const;
+  /// Why the unit's required reviews do not pass, if they do not.
+  [[nodiscard]] std::optional<std::string> shortfall(std::string_view stage) const;
+
+ private:
+  const TaskState* state_;
+  std::map<std::pair<std::string, Phase>, std::vector<Given>> given_;
+};
+
+}  // namespace okstra

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "git/repository.hpp"
+
+namespace okstra {
+
+/// One thread's hold on a repository. The configuration and the objects are opened on first use,
+/// so a hook with nothing to judge pays for neither.
+class Workspace {
+ public:
+  explicit Workspace(Git git) : git_(std::move(git)) {}
+
+  [[nodiscard]] const Git& git() const { return git_; }
+  [[nodiscard]] const Location& location() const { return git_.location(); }
+  const Config& config();
+  Repository& repository();
+
+  /// An error if the revision names no commit.
+  Commit commit(const std::string& revision);
+  /// Empty if there is no such branch.
+  Oid branch_tip(const std::string& branch);
+  /// Who acts here, for the log.
+  std::string identity();
+
+ private:
+  Git git_;
+  std::unique_ptr<Config> config_;
+  std::unique_ptr<Repository> repository_;
+};
+
+/// The first characters of an object's name, for people.
+std::string abbreviated(const Oid& id);
+
+}  // namespace okstra

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "util/error.hpp"
+#include "util/json.hpp"
+#include "util/value.hpp"
+
+namespace okstra {
+
+// A stored struct lists its keys once, for reading and writing alike:
+//
+//     void fields(auto& field, Receipt& receipt) {
+//       field.required("tree", receipt.tree);
+//       field("commands", receipt.commands);
+//     }
+//
+// An enum among them needs a `names_for(Enum)` that returns its Names.
+
+template <typename T>
+Value encode(const T& object);
+template <typename T>
+void decode(const Value& value, T& object);
+
+namespace detail {
+
+template <typename T, template <typename...> typename Template>
+inline constexpr bool is_a = false;
+template <template <typename...> typename Template, typename... Args>
+inline constexpr bool is_a<Template<Args...>, Template> = true;
+
+struct FieldWriter {
+  Value::Map members;
+
+  void operator()(std::string_view key, const auto& member) {
+    members.emplace_back(key, encode(member));
+  }
+  void required(std::string_view key, const auto& member) { (*this)(key, member); }
+};
+
+struct FieldReader {
+  const Value* object;
+
+  void operator()(std::string_view key, auto& member) const {
+    if (const auto& value = (*object)[key]; !value.is_null()) {
+      decode(value, member);
+    }
+  }
+  void required(std::string_view key, auto& member) const {
+    if ((*object)[key].is_null()) {
+      throw refusal("'{}' is missing", key);
+    }
+    (*this)(key, member);
+  }
+};
+
+template <typename T>
+T present(std::optional<T> maybe, const Value& value) {
+  if (!maybe) {
+    throw refusal("{} is not a value that belongs there", to_json(value));
+  }
+  return *maybe;
+}
+
+}  // namespace detail
+
+template <typename T>
+Value encode(const T& object) {
+  if constexpr (std::is_enum_v<T>) {
+    return names_for(object)[object];
+  } else if constexpr (detail::is_a<T, std::optional>) {
+    return object ? encode(*object) : Value();
+  } else if constexpr (detail::is_a<T, std::vector>) {
+    return Value::list(object, encode<typename T::value_type>);
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+    return object;
+  } else {
+    detail::FieldWriter writer;
+    fields(writer, const_cast<T&>(object));  // The writer only reads.
+    return Value::object(std::move(writer.members));
+  }
+}
+
+template <typename T>
+void decode(const Value& value, T& object) {
+  if constexpr (std::is_enum_v<T>) {
+    object = detail::present(names_for(T{}).parse(value.text()), value);
+  } else if constexpr (detail::is_a<T, std::optional>) {
+    decode(value, object.emplace());
+  } else if constexpr (detail::is_a<T, std::vector>) {
+    for (const auto& item : value.items()) {
+      decode(item, object.emplace_back());
+    }
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    object = value.text();
+  } else if constexpr (std::is_same_v<T, bool>) {
+    object = value.flag();
+  } else if constexpr (std::is_integral_v<T>) {
+    object = static_cast<T>(detail::present(value.integer(), value));
+  } else if constexpr (std::is_floating_point_v<T>) {
+    object = detail::present(value.number(), value);
+  } else {
+    detail::FieldReader reader{&value};
+    fields(reader, object);
+  }
+}
+
+/// The text of a JSON file that holds the object.
+template <typename T>
+std::string to_stored(const T& object) {
+  return to_pretty_json(versioned(encode(object).members()));
+}
+
+template <typename T>
+T from_stored(std::string_view text, std::string_view source) {
+  const auto value = parse_versioned(text, source);
+  T object;
+  try {
+    decode(value, object);
+  } catch (const Error& error) {
+    throw refusal("{} is damaged: {}", source, error.message);
+  }
+  return object;
+}
+
+}  // namespace okstra
