@@ -50,8 +50,8 @@ std::optional<Error> object_to_stage_commit(Workspace& workspace, const StageNam
   const auto& git = workspace.git();
   const Task task(git.location().common_dir, name.task);
   const auto card = read_card(task, name.stage);
-  if (auto objection = object_to_status(card)) {
-    return objection;
+  if (card.status != Status::started) {
+    return closed_stage(card);
   }
   if (auto objection = object_to_head(card, name.task.stage_branch(name.stage),
                                       {current_branch(git), rebased_branch(git)})) {

@@ -30,21 +30,23 @@ void Ruling::add(const Diagnostics& diagnostics) {
   }
 }
 
-std::optional<Error> object_to_status(const Card& card) {
-  switch (card.status) {
-    case Status::started:
-      return std::nullopt;
-    case Status::done:
-      return refusal("{} is done, and is never reopened", card.label)
-          .hint("open a fix stage: git okstra stage fix {}", card.stage);
-    case Status::released:
-      return refusal("{} was released", card.label)
-          .hint("take it again, with its work: git okstra stage start {}", card.stage);
-    case Status::untouched:
-      break;
+Error closed_stage(const Card& card) {
+  if (card.status == Status::done) {
+    return refusal("{} is done, and is never reopened", card.label)
+        .hint("open a fix stage: git okstra stage fix {}", card.stage);
+  }
+  if (card.status == Status::released) {
+    return refusal("{} was released", card.label)
+        .hint("take it again, with its work: git okstra stage start {}", card.stage);
   }
   return refusal("{} is not started", card.label)
       .hint("start it: git okstra stage start {}", card.stage);
+}
+
+void enforce(std::optional<Error> objection) {
+  if (objection) {
+    throw std::move(*objection);
+  }
 }
 
 std::optional<Error> object_to_head(const Card& card, const std::string& stage_branch,

@@ -27,8 +27,11 @@ struct HeadPosition {
   std::optional<std::string> rebasing;
 };
 
-/// Why nothing more may be committed for this stage, if so.
-std::optional<Error> object_to_status(const Card& card);
+/// Throws the objection, if there is one.
+void enforce(std::optional<Error> objection);
+
+/// Why no work can be done on a stage that is not started.
+Error closed_stage(const Card& card);
 
 std::optional<Error> object_to_head(const Card& card, const std::string& stage_branch,
                                     const HeadPosition& head);

@@ -49,6 +49,7 @@ struct Started {
 /// The worktree is ready. Until this row, the next `start` resumes the reservation.
 struct Prepared {
   std::string stage;
+  bool needs_setup = false;  ///< It was made without running any command of the plan.
 };
 
 struct Done {
@@ -178,7 +179,7 @@ using Event = std::variant<TaskCreated, Approved, Started, Prepared, Done, Relea
                            FixOpened, Folded, ByProductsSeen, Dispatched, Attempted, Reviewed,
                            LastReviewSkipped, RetryGranted, Verified>;
 
-struct Row {
+struct LogRow {
   Event event;
   std::string at;
   std::string by;

@@ -43,7 +43,7 @@ Stage fix_stage(const TaskState& state, const FixOpened& fix) {
 /// Applies one row. Amendments to a stage that a later plan no longer has are passed over.
 struct Folder {
   TaskState& state;
-  const Row& row;
+  const LogRow& row;
 
   void operator()(const TaskCreated& created) const { state.created = created; }
 
@@ -55,7 +55,10 @@ struct Folder {
   }
 
   void operator()(const Prepared& prepared) const {
-    state.progress_by_id[prepared.stage].prepared = true;
+    auto& progress = state.progress_by_id[prepared.stage];
+    progress.prepared = true;
+    progress.was_prepared = true;
+    progress.needs_setup = prepared.needs_setup;
   }
 
   void operator()(const Done& done) const {
@@ -124,7 +127,7 @@ struct Folder {
 
 }  // namespace
 
-TaskState fold_rows(std::vector<Row> rows, const std::function<Plan(const Approved&)>& plan_of) {
+TaskState fold_rows(std::vector<LogRow> rows, const std::function<Plan(const Approved&)>& plan_of) {
   TaskState state{.rows = std::move(rows)};
   if (const auto approvals = state.all<Approved>(); !approvals.empty()) {
     state.approval = *approvals.back();

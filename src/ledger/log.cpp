@@ -41,8 +41,8 @@ void for_each_line(std::string_view bytes, const Path& source,
   }
 }
 
-std::vector<Row> parse_rows(std::string_view bytes, const Path& source) {
-  std::vector<Row> rows;
+std::vector<LogRow> parse_rows(std::string_view bytes, const Path& source) {
+  std::vector<LogRow> rows;
   for_each_line(bytes, source, [&](const Value& value) {
     if (auto row = decode_row(value)) {
       rows.push_back(std::move(*row));
@@ -51,7 +51,7 @@ std::vector<Row> parse_rows(std::string_view bytes, const Path& source) {
   return rows;
 }
 
-void append_row(const Path& log, const Row& row) {
+void append_row(const Path& log, const LogRow& row) {
   const auto line = to_json(encode_row(row)) + '\n';
   const auto file = Descriptor::open(log, O_RDWR | O_CREAT | O_APPEND);
   const auto size = ::lseek(file.number(), 0, SEEK_END);

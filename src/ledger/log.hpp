@@ -18,9 +18,9 @@ void for_each_line(std::string_view bytes, const Path& source,
                    const std::function<void(Value)>& visit);
 
 /// The rows that this version knows.
-std::vector<Row> parse_rows(std::string_view bytes, const Path& source);
+std::vector<LogRow> parse_rows(std::string_view bytes, const Path& source);
 
 /// Replaces any torn line with the row, and waits for the disk. The caller holds the log's lock.
-void append_row(const Path& log, const Row& row);
+void append_row(const Path& log, const LogRow& row);
 
 }  // namespace okstra

@@ -53,6 +53,7 @@ void fields(auto& field, Started& row) {
 
 void fields(auto& field, Prepared& row) {
   field.required("stage", row.stage);
+  field("needs_setup", row.needs_setup);
 }
 
 void fields(auto& field, Done& row) {

@@ -45,7 +45,7 @@ constexpr std::array<RowKind, std::variant_size_v<Event>> row_kinds{{
 
 }  // namespace
 
-Value encode_row(const Row& row) {
+Value encode_row(const LogRow& row) {
   const auto& kind = row_kinds.at(row.event.index());
   Value::Map members{{"kind", kind.kind}};
   if (!kind.status.empty()) {
@@ -56,12 +56,12 @@ Value encode_row(const Row& row) {
   return versioned(std::move(members));
 }
 
-std::optional<Row> decode_row(const Value& value) {
+std::optional<LogRow> decode_row(const Value& value) {
   const auto kind = value.has("kind") ? value["kind"].text() : std::string(stage_kind);
   const auto status = kind == stage_kind ? value["status"].text() : "";
   for (const auto& known : row_kinds) {
     if (known.kind == kind && known.status == status) {
-      return Row{known.decode(value), value["at"].text(), value["by"].text()};
+      return LogRow{known.decode(value), value["at"].text(), value["by"].text()};
     }
   }
   return std::nullopt;

@@ -7,9 +7,9 @@
 
 namespace okstra {
 
-Value encode_row(const Row& row);
+Value encode_row(const LogRow& row);
 
 /// Nothing for a kind of row that this version does not know; an error for a damaged one.
-std::optional<Row> decode_row(const Value& value);
+std::optional<LogRow> decode_row(const Value& value);
 
 }  // namespace okstra

@@ -71,6 +71,27 @@ Strings edited_files(const Task& task, const Approved& approval) {
   return edited;
 }
 
+void record_consent(const Task& task, std::string_view snapshot) {
+  write_file(task.state_dir() / "consent" / snapshot, "");
+}
+
+bool has_consent(const Task& task, std::string_view snapshot) {
+  return fs::exists(task.state_dir() / "consent" / snapshot);
+}
+
+void require_consent(const Task& task, const Approved& approval) {
+  if (!has_consent(task, approval.snapshot)) {
+    throw refusal("nobody in this clone has agreed to run the commands of task '{}'",
+                  task.key().text())
+        .hint("see them and say yes: {}", approve_command(task, approval));
+  }
+}
+
+std::string approve_command(const Task& task, const Approved& approval) {
+  return fmt::format("git okstra approve {} --task {}",
+                     shell_quote(plan_path(task, approval).native()), task.key().text());
+}
+
 Path plan_path(const Task& task, const Approved& approval) {
   return task.locate(approval.origin) / approval.files.at(0).path;
 }

@@ -40,6 +40,15 @@ std::string approved_bytes(const Task& task, const Approved& approval, std::stri
 /// The approved files that have been edited since. While there are any, the approval has lapsed.
 Strings edited_files(const Task& task, const Approved& approval);
 
+/// Notes that someone in this clone has seen the snapshot's commands and said yes.
+void record_consent(const Task& task, std::string_view snapshot);
+bool has_consent(const Task& task, std::string_view snapshot);
+/// Stands before anything that would run a command of the plan.
+void require_consent(const Task& task, const Approved& approval);
+
+/// The command that approves the plan again, for a hint.
+std::string approve_command(const Task& task, const Approved& approval);
+
 /// Where the approved plan's file is, or was.
 Path plan_path(const Task& task, const Approved& approval);
 

@@ -20,6 +20,8 @@ enum class Status { untouched, started, done, released };
 struct Progress {
   Status status = Status::untouched;
   bool prepared = false;
+  bool was_prepared = false;  ///< Under this reservation or an earlier one.
+  bool needs_setup = false;
   Started start;  ///< The latest reservation.
   Done done;
   std::string by;
@@ -37,7 +39,7 @@ struct TaskState {
   /// The approved plan with its widenings and folds, and with the fix stages at its end.
   Plan plan;
   std::set<std::string, std::less<>> by_products;
-  std::vector<Row> rows;
+  std::vector<LogRow> rows;
 
   [[nodiscard]] const Stage* find(std::string_view id) const;
   /// An error that lists the stages if there is no such stage.
@@ -80,6 +82,6 @@ struct TaskState {
 std::string label(const Stage& stage);
 
 /// `plan_of` gives the plan that an approval stored.
-TaskState fold_rows(std::vector<Row> rows, const std::function<Plan(const Approved&)>& plan_of);
+TaskState fold_rows(std::vector<LogRow> rows, const std::function<Plan(const Approved&)>& plan_of);
 
 }  // namespace okstra

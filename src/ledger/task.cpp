@@ -56,7 +56,7 @@ TaskState Task::load() const {
   return fold(parse_rows(read_if_present(log_path()).value_or(""), log_path()));
 }
 
-TaskState Task::fold(std::vector<Row> rows) const {
+TaskState Task::fold(std::vector<LogRow> rows) const {
   return fold_rows(std::move(rows),
                    [&](const Approved& approval) { return approved_plan(*this, approval); });
 }
@@ -103,7 +103,7 @@ void Transaction::record(Event event) {
   for (const auto& id : moved) {
     remove_card(task_, id);
   }
-  Row row{std::move(event), timestamp(), by_};
+  LogRow row{std::move(event), timestamp(), by_};
   append_row(task_.log_path(), row);
   state_.rows.push_back(std::move(row));
   state_ = task_.fold(std::move(state_.rows));

@@ -27,7 +27,7 @@ class Task {
 
   /// Takes no lock.
   [[nodiscard]] TaskState load() const;
-  [[nodiscard]] TaskState fold(std::vector<Row> rows) const;
+  [[nodiscard]] TaskState fold(std::vector<LogRow> rows) const;
 
   /// A worktree as rows name it: relative to git's common directory where that lies inside it, so
   /// that the repository can be moved.

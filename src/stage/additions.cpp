@@ -1,0 +1,97 @@
+#include "stage/additions.hpp"
+
+#include <cctype>
+#include <map>
+
+#include "plan/proposal.hpp"
+#include "util/error.hpp"
+
+namespace okstra {
+namespace {
+
+/// `2=make` and `T2=make` name a stage, where `CI=1 make` is a command.
+std::string stage_named_by(const std::string& addition, const Plan& plan) {
+  auto name = addition.substr(0, addition.find('='));
+  const auto is_digit = [&](std::size_t at) {
+    return at < name.size() && std::isdigit(static_cast<unsigned char>(name[at])) != 0;
+  };
+  const bool is_stage = std::ranges::find(plan.stages, name, &Stage::id) != plan.stages.end() ||
+                        (is_valid_stage_id(name) && (is_digit(0) || is_digit(1)));
+  return name != addition && is_stage ? name : "";
+}
+
+/// The commands by stage, with those for any stage under "".
+std::map<std::string, Strings> commands_by_stage(const Strings& additions, const Plan& plan) {
+  std::map<std::string, Strings> commands;
+  for (const auto& addition : additions) {
+    const auto id = stage_named_by(addition, plan);
+    const auto command = id.empty() ? addition : addition.substr(id.size() + 1);
+    if (trim(command).empty()) {
+      throw misuse("'--post {}' gives no command", addition);
+    }
+    commands[id].push_back(command);
+  }
+  return commands;
+}
+
+void complete_stages(Plan& plan, Additions& given, const Additions& earlier, Strings& proposals) {
+  auto now = commands_by_stage(given.post, plan);
+  for (const auto& [id, commands] : now) {
+    if (!id.empty() && std::ranges::find(plan.stages, id, &Stage::id) == plan.stages.end()) {
+      throw misuse("'--post {}=...' names no stage of the plan", id);
+    }
+  }
+  for (const auto& addition : earlier.post) {
+    if (!now.contains(stage_named_by(addition, plan))) {
+      given.post.push_back(addition);
+    }
+  }
+  auto commands = commands_by_stage(given.post, plan);
+  Strings untested;
+  for (auto& stage : plan.stages) {
+    if (stage.post.empty() || now.contains(stage.id)) {
+      append_new(stage.post, commands[stage.id]);
+    }
+    if (stage.post.empty() && !(stage.post = propose_post(stage)).empty()) {
+      proposals.push_back(fmt::format("stage {} is tested by the check in its own text", stage.id));
+    }
+    if (stage.post.empty() && (stage.post = commands[""]).empty()) {
+      untested.push_back(stage.id);
+    }
+  }
+  if (!untested.empty()) {
+    throw refusal("no test command for stage {}", quoted_list(untested))
+        .hint("give one for a stage with --post {}=CMD, or for all of these with --post CMD",
+              untested.front());
+  }
+}
+
+}  // namespace
+
+Strings complete_plan(Plan& plan, Additions& given, const Additions& earlier,
+                      const FileSource& files) {
+  Strings proposals;
+  complete_stages(plan, given, earlier, proposals);
+
+  if (given.setup.empty() && plan.setup.empty()) {
+    given.setup = earlier.setup;
+  }
+  const auto environment = propose_environment(files);
+  if (!given.setup.empty()) {
+    plan.setup = given.setup;
+  } else if (plan.setup.empty() && !environment.setup.empty()) {
+    plan.setup = environment.setup;
+    proposals.emplace_back("the setup is proposed from the lockfiles; --setup CMD replaces it");
+  }
+  if (plan.generated.empty() && !environment.generated.empty()) {
+    plan.generated = environment.generated;
+    proposals.push_back("any stage may change the generated " + quoted_list(plan.generated));
+  }
+  const std::string run_all = "scripts/tests/run-all.sh";
+  if (plan.format == PlanFormat::tasks && plan.suite.empty() && files.read(run_all)) {
+    plan.suite = "bash " + run_all;
+  }
+  return proposals;
+}
+
+}  // namespace okstra

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "document/project.hpp"
+#include "ledger/events.hpp"
+#include "plan/plan.hpp"
+
+namespace okstra {
+
+/// The commands that someone adds to a plan when approving it.
+struct Additions {
+  Strings post;  ///< `ID=CMD` for one stage, or `CMD` for each that is left without.
+  std::string setup;
+};
+
+/// Fills in what the plan leaves open: from what is given, from what the last approval was given,
+/// and from the plan's own text and the repository's files. Returns a sentence for each proposal of
+/// its own, and refuses if a stage is left with no test command.
+Strings complete_plan(Plan& plan, Additions& given, const Additions& earlier,
+                      const FileSource& files);
+
+}  // namespace okstra

@@ -1,0 +1,134 @@
+#include "stage/amend.hpp"
+
+#include "gate/objections.hpp"
+#include "ledger/readiness.hpp"
+#include "stage/merging.hpp"
+#include "stage/reserve.hpp"
+#include "stage/worktree.hpp"
+#include "util/job.hpp"
+#include "util/unicode.hpp"
+
+namespace okstra {
+namespace {
+
+Strings normalised(const Strings& patterns) {
+  Strings result;
+  for (const auto& pattern : patterns) {
+    const auto normal = normalise_pattern(pattern);
+    if (!normal) {
+      throw refusal("'{}' leaves the repository", pattern)
+          .hint("name it from the top of the worktree");
+    }
+    append_new(result, {*normal});
+  }
+  return result;
+}
+
+}  // namespace
+
+void release_stage(Session& session, std::string_view stage) {
+  auto transaction = session.begin();
+  const auto card = card_of(transaction.state(), stage);
+  if (card.status == Status::released) {
+    return;
+  }
+  if (card.status != Status::started) {
+    throw closed_stage(card);
+  }
+  const auto lock = hold_stage(session.task, stage);
+  const auto worktree = transaction.state().progress(stage).start.worktree;
+  end_job(worktree);
+  transaction.record(Released{card.stage});
+  if (const auto git = find_worktree(session.workspace, worktree)) {
+    free_ports(*git);
+  }
+}
+
+Strings widen_stage(Session& session, std::string_view stage, const Strings& patterns,
+                    const std::string& reason) {
+  forbid_to_workers("widen a stage");
+  auto transaction = session.begin();
+  const auto& state = transaction.state();
+  const auto card = card_of(state, stage);
+  if (card.status == Status::done) {
+    throw closed_stage(card);
+  }
+  Widened widened{card.stage, normalised(patterns), single_line(reason)};
+  std::erase_if(widened.paths, [&](const auto& path) {
+    return card.scope.unlimited || contains(card.scope.patterns, path);
+  });
+  const auto collision = Board(state).collision({.id = card.stage, .files = widened.paths});
+  if (!widened.paths.empty()) {
+    if (collision) {
+      throw refusal("{} cannot be widened now: it then {}", card.label, *collision)
+          .hint("try again when that stage is done or released");
+    }
+    transaction.record(widened);
+  }
+  if (const auto& progress = state.progress(stage);
+      progress.status == Status::started && fs::exists(progress.start.worktree)) {
+    session.paperwork.context(session.task, state, state.stage(stage), progress.start.worktree);
+  }
+  return scope_moved_lines(widened);
+}
+
+Strings scope_moved_lines(const Widened& widened) {
+  Strings lines;
+  for (const auto& path : widened.paths) {
+    lines.push_back(fmt::format("SCOPE-MOVED: {} +{} ({})", widened.stage, path, widened.reason));
+  }
+  return lines;
+}
+
+std::string open_fix(Session& session, FixOpened fix) {
+  auto transaction = session.begin();
+  const auto& state = transaction.state();
+  const auto& root = state.stage(state.root_of(fix.fixes));
+  if (!state.is(Status::done, root.id)) {
+    throw refusal("{} is not done, so it needs no fix stage", label(root))
+        .hint("work in it: git okstra stage start {}", root.id);
+  }
+  const auto& fixes = state.progress(root.id).fixes;
+  for (const auto& id : fixes) {
+    const auto& earlier = state.progress(id);
+    const bool is_alike = earlier.fix && earlier.fix->merge.has_value() == fix.merge.has_value();
+    // One that was given up is offered back, unless there is something new to put into it.
+    const bool is_superseded =
+        earlier.status == Status::released && (fix.merge || !fix.feedback.empty());
+    if (is_alike && earlier.status != Status::done && !is_superseded) {
+      return id;
+    }
+  }
+  fix.fixes = root.id;
+  fix.stage = fmt::format("{}.fix{}", root.id, fixes.size() + 1);
+  transaction.record(fix);
+  return fix.stage;
+}
+
+std::optional<Conflict> find_conflict(Session& session, std::string_view stage) {
+  const auto state = session.task.load();
+  if (!stage.empty() && !state.is(Status::done, stage)) {
+    return conflict_in_base(session, state, state.stage(stage));
+  }
+  const Board board(state);
+  for (const auto& id : state.unfinished()) {
+    if (board.readiness(state.stage(id)) == Readiness::ready) {
+      if (auto conflict = conflict_in_base(session, state, state.stage(id))) {
+        return conflict;
+      }
+    }
+  }
+  return merge_result(session, state).conflict;
+}
+
+std::string open_merge_fix(Session& session, const Conflict& conflict) {
+  if (conflict.stages.empty()) {
+    throw refusal("the plan's base conflicts with earlier work in {}", quoted_list(conflict.paths))
+        .hint("approve the plan again with the --base-ref that it had");
+  }
+  return open_fix(session, {.fixes = conflict.stages.back(),
+                            .reason = conflict_error(conflict).message,
+                            .merge = conflict});
+}
+
+}  // namespace okstra

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "stage/session.hpp"
+
+namespace okstra {
+
+/// Frees the reservation and keeps the branch and the worktree.
+void release_stage(Session& session, std::string_view stage);
+
+/// Adds patterns to a stage's files, unless a started stage holds one of them. Returns the
+/// `SCOPE-MOVED` line of each that is new.
+Strings widen_stage(Session& session, std::string_view stage, const Strings& patterns,
+                    const std::string& reason);
+
+Strings scope_moved_lines(const Widened& widened);
+
+/// Adds a fix stage for a done stage, unless it has an unfinished one, and returns its id.
+/// `fix.stage` is filled in.
+std::string open_fix(Session& session, FixOpened fix);
+
+/// The conflict that keeps `stage` from starting. With no stage: the first that keeps any ready
+/// stage from starting, or else the done stages from being integrated.
+std::optional<Conflict> find_conflict(Session& session, std::string_view stage);
+
+std::string open_merge_fix(Session& session, const Conflict& conflict);
+
+}  // namespace okstra

@@ -1,0 +1,174 @@
+#include "stage/approve.hpp"
+
+#include "plan/read.hpp"
+#include "stage/companions.hpp"
+#include "stage/site.hpp"
+#include "stage/worktree.hpp"
+#include "util/error.hpp"
+
+namespace okstra {
+namespace {
+
+bool is_specops_plan(const Path& file) {
+  return file.filename() == "tasks.md" && file.parent_path().parent_path().filename() == ".specops";
+}
+
+TaskKey key_for(const KeyChoice& choice, const Plan& plan, const Path& file) {
+  const auto name = file.filename() == "tasks.md" ? file.parent_path().filename() : file.stem();
+  const auto* const group = is_specops_plan(file) ? "specops" : "plans";
+  return choice.resolve(plan.task_group.empty() ? group : plan.task_group,
+                        plan.task_id.empty() ? key_part_from(name.native()) : plan.task_id);
+}
+
+std::string branch_named_by(const Git& git, const std::string& revision) {
+  const auto result =
+      git.attempt({"rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", revision});
+  const auto name = first_line(result.out);
+  return name.starts_with("refs/heads/") || name.starts_with("refs/remotes/") ? name : "";
+}
+
+/// Work that was begun must not be mistaken for another plan's, or lose its stage.
+void check_continuity(const TaskState& state, const Plan& plan) {
+  std::set<std::string> ids;
+  for (const auto& stage : plan.stages) {
+    ids.insert(stage.id);
+  }
+  for (const auto& id : state.planned_ids()) {
+    if (!ids.contains(id) && (state.is(Status::done, id) || state.is(Status::started, id))) {
+      throw refusal("the plan no longer has {}, which is {}", label(state.stage(id)),
+                    state.is(Status::done, id) ? "done" : "started")
+          .hint("keep that stage in it, or approve it as a new task with --task GROUP/ID");
+    }
+  }
+}
+
+void refuse_another_plans_key(const PendingApproval& pending, const Approved& earlier) {
+  const auto other = plan_path(pending.task, earlier);
+  if (earlier.files.at(0).path != pending.row.files.at(0).path && fs::exists(other) &&
+      earlier.files.at(0).digest != pending.row.files.at(0).digest) {
+    throw refusal("task '{}' belongs to another plan, '{}'", pending.task.key().text(),
+                  other.native())
+        .hint("give this one its own key with --task GROUP/ID")
+        .hint("or replace that plan with --task {}", pending.task.key().text());
+  }
+}
+
+std::string difference_from(const Git& git, const PendingApproval& pending,
+                            const Approved& earlier) {
+  const TemporaryDirectory scratch;
+  for (const auto& file : earlier.files) {
+    write_file(scratch.path() / "approved" / file.name,
+               canonical_text(approved_bytes(pending.task, earlier, file.name)), FileKind::derived);
+  }
+  for (const auto& file : pending.snapshot.files) {
+    write_file(scratch.path() / "new" / file.name, canonical_text(file.bytes), FileKind::derived);
+  }
+  return git
+      .attempt({"-C", scratch.path(), "diff", "--no-index", "--no-color", "--no-ext-diff",
+                "--no-prefix", "approved", "new"})
+      .out;
+}
+
+}  // namespace
+
+TaskKey KeyChoice::resolve(const std::string& other_group, const std::string& other_id) const {
+  if (!task.empty()) {
+    return TaskKey::parse(task);
+  }
+  return {group.empty() ? other_group : group, id.empty() ? other_id : id};
+}
+
+TaskCreated task_home(const Workspace& workspace, const Task& task) {
+  const auto& top = workspace.location().top;
+  return {task.origin_of(top),
+          fmt::format("{}/tasks/{}", read_project(files_on_disk(top)).root, task.key().text())};
+}
+
+PendingApproval prepare_approval(Workspace& workspace, ApprovalRequest request) {
+  forbid_to_workers("approve a plan");
+  const auto& top = workspace.location().top;
+  if (top.empty()) {
+    throw misuse("a plan is approved in a worktree, and this repository is bare");
+  }
+  const auto file = fs::weakly_canonical(fs::absolute(request.file));
+  const auto base_ref = request.base_ref.empty() ? "HEAD" : request.base_ref;
+  const auto base = workspace.commit(base_ref);
+  Strings warnings;
+  auto snapshot = read_snapshot(top, file, warnings);
+  const Task task(workspace.location().common_dir, key_for(request.key, snapshot.plan, file));
+  const auto state = task.load();
+  const auto earlier = state.approval.value_or(Approved{});
+  auto proposals =
+      complete_plan(snapshot.plan, request.additions, {earlier.added_post, earlier.added_setup},
+                    files_in_tree(workspace.repository(), base.tree));
+
+  PendingApproval pending{.task = task,
+                          .home = task_home(workspace, task),
+                          .snapshot = snapshot,
+                          .row = {.snapshot = snapshot.hash(),
+                                  .base = base.id,
+                                  .base_branch = branch_named_by(workspace.git(), base_ref),
+                                  .origin = task.origin_of(top),
+                                  .files = snapshot.listing(),
+                                  .added_post = request.additions.post,
+                                  .added_setup = request.additions.setup},
+                          .warnings = std::move(warnings),
+                          .proposals = std::move(proposals)};
+  if (is_specops_plan(file)) {
+    pending.home.task_dir = Path(snapshot.files.front().path).parent_path();
+  }
+  if (!state.approval) {
+    return pending;
+  }
+  // okstra's own branches are never a base, though a plan can be approved again while on one.
+  const bool is_same_plan = earlier.snapshot == pending.row.snapshot;
+  if (request.base_ref.empty() &&
+      (is_same_plan || pending.row.base_branch.starts_with(branch_ref(branch_prefix)))) {
+    pending.row.base = earlier.base;
+    pending.row.base_branch = earlier.base_branch;
+  }
+  pending.is_recorded = is_same_plan && earlier.base == pending.row.base &&
+                        edited_files(task, earlier).empty();
+  if (request.key.empty()) {
+    refuse_another_plans_key(pending, earlier);
+  }
+  check_continuity(state, pending.snapshot.plan);
+  if (!is_same_plan) {
+    pending.difference = difference_from(workspace.git(), pending, earlier);
+  }
+  return pending;
+}
+
+void try_environment(Workspace& workspace, const PendingApproval& pending) {
+  const auto& plan = pending.snapshot.plan;
+  const Checkout checkout(workspace, pending.task, "try", pending.row.base);
+  const auto site = make_site(workspace, pending.task, checkout.git(), "");
+  run_setup(site, plan);
+  if (!plan.suite.empty()) {
+    run_commands(site, {plan.suite}, "suite");
+  }
+}
+
+void record_approval(Workspace& workspace, const PendingApproval& pending) {
+  if (pending.is_recorded) {
+    return;
+  }
+  Transaction transaction(pending.task, workspace.identity());
+  const auto& state = transaction.state();
+  if (state.approval && state.approval->snapshot == pending.row.snapshot &&
+      state.approval->base == pending.row.base && state.approval->origin == pending.row.origin &&
+      edited_files(pending.task, *state.approval).empty()) {
+    return;  // Someone else has just recorded the same.
+  }
+  check_continuity(state, pending.snapshot.plan);
+  store_snapshot(pending.task, pending.snapshot);
+  workspace.repository().set_ref(
+      fmt::format("refs/okstra/bases/{}", pending.task.key().text()), pending.row.base,
+      std::nullopt);
+  if (state.created.task_dir.empty()) {
+    transaction.record(pending.home);
+  }
+  transaction.record(pending.row);
+}
+
+}  // namespace okstra

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ledger/snapshot.hpp"
+#include "ledger/workspace.hpp"
+#include "stage/additions.hpp"
+
+namespace okstra {
+
+/// What the command line says of a task's key; each part may be empty.
+struct KeyChoice {
+  std::string task;
+  std::string group;
+  std::string id;
+
+  [[nodiscard]] bool empty() const { return task.empty() && group.empty() && id.empty(); }
+  /// The choice, with these for what it leaves open.
+  [[nodiscard]] TaskKey resolve(const std::string& other_group, const std::string& other_id) const;
+};
+
+struct ApprovalRequest {
+  Path file;
+  KeyChoice key;
+  std::string base_ref;
+  Additions additions;
+};
+
+/// An approval that is worked out, and waits for a yes.
+struct PendingApproval {
+  Task task;
+  TaskCreated home;
+  Snapshot snapshot;
+  Approved row;
+  bool is_recorded = false;  ///< It is the current one already.
+  Strings warnings;
+  Strings proposals;
+  std::string difference;  ///< From the approval before it.
+};
+
+/// Validates and completes a plan. It changes nothing and runs nothing.
+PendingApproval prepare_approval(Workspace& workspace, ApprovalRequest request);
+
+/// Runs the setup and the suite once on the base, in a throwaway checkout.
+void try_environment(Workspace& workspace, const PendingApproval& pending);
+
+/// From here on the snapshot governs. Consent to run its commands is recorded apart.
+void record_approval(Workspace& workspace, const PendingApproval& pending);
+
+/// Where a new task with this key has its folder.
+TaskCreated task_home(const Workspace& workspace, const Task& task);
+
+}  // namespace okstra

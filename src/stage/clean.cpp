@@ -1,0 +1,136 @@
+#include "stage/clean.hpp"
+
+#include "git/index.hpp"
+#include "git/merge.hpp"
+#include "stage/worktree.hpp"
+#include "util/error.hpp"
+
+namespace okstra {
+namespace {
+
+/// A worktree's submodules keep their objects in its git directory, and go with it.
+bool has_unpublished_submodule_commits(const Git& git) {
+  return fs::exists(git.location().git_dir / "modules") &&
+         !git.run({"submodule", "foreach", "--quiet", "--recursive",
+                   "git rev-list -n 1 HEAD --all --not --remotes --tags"})
+              .empty();
+}
+
+class Cleaner {
+ public:
+  Cleaner(Session& session, const TaskState& state, bool dry_run)
+      : session_(session), workspace_(session.workspace), state_(state), dry_run_(dry_run) {
+    for (const auto& worktree : workspace_.repository().worktrees()) {
+      branch_of_worktree_[worktree.path] = worktree.branch;
+    }
+    const auto& base_branch = state.approved().base_branch;
+    if (const auto tip =
+            workspace_.repository().find_commit(base_branch.empty() ? "HEAD" : base_branch)) {
+      target_ = tip->id;
+    }
+  }
+
+  std::vector<Leftover> run() {
+    for (const auto& path : sweep_checkouts(workspace_, session_.task, dry_run_)) {
+      leftovers_.push_back({"worktree", path});
+    }
+    const auto result_branch = session_.task.key().result_branch();
+    const auto result = workspace_.branch_tip(result_branch);
+    const bool result_is_merged = !result.empty() && is_in_target(result);
+    for (const auto& stage : state_.plan.stages) {
+      const auto& progress = state_.progress(stage.id);
+      if ((progress.status == Status::done || progress.status == Status::released) &&
+          progress.folded_into.empty()) {
+        clean_worktree(progress.start);
+        clean_branch(progress.start.branch, progress.done.head, result_is_merged ? result : "");
+      }
+    }
+    if (state_.unfinished().empty()) {
+      clean_branch(result_branch, "", "");
+    }
+    return std::move(leftovers_);
+  }
+
+ private:
+  bool is_in_target(const Oid& tip) {
+    return !target_.empty() && is_merged(workspace_.git(), workspace_.repository(), tip, target_);
+  }
+
+  std::string reason_to_keep(const Started& start) {
+    if (!fs::exists(start.worktree)) {
+      return "";
+    }
+    const auto git = find_worktree(workspace_, start.worktree);
+    if (!git) {
+      return "it is no longer a worktree of this repository";
+    }
+    auto uncommitted = uncommitted_paths(*git);
+    for (const auto& path : untracked_paths(*git)) {
+      if (state_.by_products.contains(path)) {
+        std::erase(uncommitted, path);
+      }
+    }
+    if (!uncommitted.empty()) {
+      return "it has uncommitted work: " + quoted_list(uncommitted);
+    }
+    if (!current_branch(*git)) {
+      return "its HEAD is detached, and may be all that holds a commit";
+    }
+    if (has_unpublished_submodule_commits(*git)) {
+      return "a submodule has commits that its remote lacks";
+    }
+    return git->location().top == workspace_.location().top ? "you are in it" : "";
+  }
+
+  void clean_worktree(const Started& start) {
+    if (!branch_of_worktree_.contains(start.worktree) && !fs::exists(start.worktree)) {
+      return;
+    }
+    leftovers_.push_back({"worktree", start.worktree, reason_to_keep(start)});
+    if (leftovers_.back().kept_because.empty()) {
+      branch_of_worktree_.erase(start.worktree);
+      if (!dry_run_) {
+        remove_worktree(workspace_, start.worktree);
+      }
+    }
+  }
+
+  void clean_branch(const std::string& branch, const Oid& pinned, const Oid& merged_result) {
+    auto& repository = workspace_.repository();
+    const auto tip = workspace_.branch_tip(branch);
+    if (tip.empty()) {
+      return;
+    }
+    auto& leftover = leftovers_.emplace_back(Leftover{"branch", branch});
+    if (std::ranges::any_of(branch_of_worktree_, [&](auto& use) { return use.second == branch; })) {
+      leftover.kept_because = "it is checked out";
+    } else if ((merged_result.empty() || !repository.is_ancestor(tip, merged_result)) &&
+               !is_in_target(tip)) {
+      leftover.kept_because = "it is not merged";
+    } else if (!dry_run_) {
+      // After a squash, the branch is the last ref to its commits.
+      if (tip != pinned && !repository.is_ancestor(tip, target_)) {
+        repository.set_ref("refs/okstra/retired/" + tip, tip, std::nullopt);
+      }
+      repository.delete_ref(branch_ref(branch), tip);
+    }
+  }
+
+  Session& session_;
+  Workspace& workspace_;
+  const TaskState& state_;
+  bool dry_run_;
+  Oid target_;
+  std::map<Path, std::string> branch_of_worktree_;
+  std::vector<Leftover> leftovers_;
+};
+
+}  // namespace
+
+std::vector<Leftover> clean_task(Session& session, bool dry_run) {
+  // The log stays locked, so that no released stage is started again meanwhile.
+  const auto transaction = session.begin();
+  return Cleaner(session, transaction.state(), dry_run).run();
+}
+
+}  // namespace okstra

@@ -1,0 +1,192 @@
+#include "stage/done.hpp"
+
+#include "gate/documents.hpp"
+#include "gate/objections.hpp"
+#include "gate/own_changes.hpp"
+#include "gate/trailers.hpp"
+#include "git/index.hpp"
+#include "stage/test.hpp"
+#include "stage/worktree.hpp"
+
+namespace okstra {
+namespace {
+
+Commit head_of(Session& session, const OpenStage& stage) {
+  const auto& branch = stage.state.progress(stage.card.stage).start.branch;
+  enforce(object_to_head(stage.card, branch, {current_branch(stage.git)}));
+  return session.workspace.commit(branch_ref(branch));
+}
+
+void check_resolution(Session& session, const Conflict& conflict, const std::vector<Oid>& parents,
+                      const Oid& tree) {
+  auto& repository = session.workspace.repository();
+  if (std::ranges::none_of(
+          parents, [&](const Oid& id) { return repository.is_ancestor(conflict.theirs, id); })) {
+    throw refusal("the merge that this stage is for was abandoned")
+        .hint("take it up again: git merge {}", abbreviated(conflict.theirs));
+  }
+  for (const auto& path : conflict.paths) {
+    const auto text = '\n' + repository.read_file(tree, path).value_or("");
+    if (text.find("\n<<<<<<< ") != std::string::npos) {
+      throw refusal("'{}' still has conflict markers", path).hint("resolve the conflict there");
+    }
+  }
+}
+
+/// Judges the tree as the stage's final one, with or without a commit that holds it yet.
+OwnChanges check_work(Session& session, const OpenStage& stage, const Oid& tree,
+                      const Handover& handover) {
+  const auto& [state, card, git] = stage;
+  auto parents = merge_heads(git);
+  parents.push_back(head_of(session, stage).id);
+  auto own = own_changes(session.workspace, state, card.stage, parents, tree);
+  enforce(object_to_strays(card, card.scope.strays(own.paths), restore_command(own.baseline)));
+
+  const auto& files = state.stage(card.stage).files;
+  if (const auto& fix = state.progress(card.stage).fix; fix && fix->merge) {
+    check_resolution(session, *fix->merge, parents, tree);
+  } else if (own.paths.empty() && !(files && files->empty()) && handover.empty_reason.empty()) {
+    throw refusal("{} changed nothing in '{}'", card.label, git.location().top.native())
+        .hint("work done in another checkout does not count")
+        .hint("if that is right: git okstra stage done {} --allow-empty REASON", card.stage);
+  }
+  enforce(object_to_documents(check_documents(session.workspace, tree, own.paths)));
+  return own;
+}
+
+bool is_committed(Session& session, const OpenStage& stage, const Content& content) {
+  return content.tree == head_of(session, stage).tree && merge_heads(stage.git).empty();
+}
+
+ProcessResult commit(Session& session, const OpenStage& stage, const std::string& message) {
+  Strings arguments{"commit", "--quiet", "--cleanup=whitespace", "--file=-"};
+  append(arguments, trailer_arguments({session.task.key(), stage.card.stage}));
+  return stage.git.attempt(arguments, message + '\n');
+}
+
+/// Another tool's hook may rewrite files, with or without failing; they are then tested again.
+Content commit_work(Session& session, const OpenStage& stage, Content content,
+                    const Handover& handover) {
+  constexpr int most_rounds = 3;
+  for (int round = 0; round < most_rounds && !is_committed(session, stage, content); ++round) {
+    check_work(session, stage, content.tree, handover);
+    const auto tested = ensure_receipt(session, stage, std::move(content)).content;
+    stage_changes(stage.git, tested.untracked);
+    const auto result = commit(session, stage, handover.message);
+    content = read_content(session, stage.git, stage.card);
+    if (!result.ok() && content.tree == tested.tree) {
+      throw refusal("git commit {} in {}", result.describe(), stage.card.label)
+          .with_details(last_lines(result.out + result.err, 40));
+    }
+  }
+  return content;
+}
+
+Error uncommitted(Session& session, const OpenStage& stage, const Content& content) {
+  const auto paths =
+      session.workspace.repository().changed_paths(head_of(session, stage).tree, content.tree);
+  return refusal("{} has uncommitted work: {}", stage.card.label,
+                 paths.empty() ? "a merge" : quoted_list(paths))
+      .hint("commit it, or let okstra: git okstra stage done {} -m MESSAGE", stage.card.stage);
+}
+
+/// The pin and the carry come before the row, so whatever the row names is there.
+void record_done(Session& session, Transaction& transaction, const Carry& carry,
+                 const std::string& empty_reason) {
+  session.workspace.repository().set_ref(session.task.key().pinned_head(carry.stage), carry.head,
+                                         std::nullopt);
+  auto done = write_carry(session.task, carry);
+  done.empty_reason = empty_reason;
+  transaction.record(std::move(done));
+  session.paperwork.pull_request(session.task, transaction.state(), carry);
+}
+
+Carry confirm_done(Session& session, const TaskState& state, std::string_view id) {
+  const auto& progress = state.progress(id);
+  const auto card = card_of(state, id);
+  if (const auto git = find_worktree(session.workspace, progress.start.worktree)) {
+    free_ports(*git);
+    if (read_content(session, *git, card).tree != progress.done.tree) {
+      throw closed_stage(card);
+    }
+  }
+  auto carry = read_carry(session.task, progress.done);
+  session.paperwork.pull_request(session.task, state, carry);
+  return carry;
+}
+
+}  // namespace
+
+Carry finish_stage(Session& session, std::string_view id, const Handover& handover) {
+  if (const auto state = session.task.load(); state.is(Status::done, id)) {
+    return confirm_done(session, state, id);
+  }
+  const auto stage = open_stage(session, id);
+  head_of(session, stage);
+  auto content = read_content(session, stage.git, stage.card);
+  if (!handover.message.empty()) {
+    content = commit_work(session, stage, std::move(content), handover);
+  }
+  if (!is_committed(session, stage, content)) {
+    throw uncommitted(session, stage, content);
+  }
+  const auto head = head_of(session, stage);
+  const auto own = check_work(session, stage, head.tree, handover);
+  const auto tested = ensure_receipt(session, stage, std::move(content));
+  if (tested.content.tree != head.tree) {
+    throw uncommitted(session, stage, tested.content);
+  }
+
+  const auto& planned = stage.state.stage(id);
+  Carry carry{.task = session.task.key().text(),
+              .stage = planned.id,
+              .title = planned.title,
+              .base = stage.state.progress(id).start.base,
+              .head = head.id,
+              .tree = head.tree,
+              .files = own.paths,
+              .validation = tested.receipt.validation,
+              .carry_in = carry_sources(stage.state, planned),
+              .identifiers = handover.identifiers,
+              .notes = handover.notes};
+  for (const auto& made : own.commits) {
+    carry.commits.push_back(made.id);
+  }
+  std::ranges::reverse(carry.commits);
+
+  auto transaction = session.begin();
+  if (transaction.state().approved().snapshot != stage.state.approved().snapshot ||
+      head_of(session, stage).id != head.id) {
+    throw refusal("{} or its plan changed while it was being checked", stage.card.label)
+        .hint("try again: git okstra stage done {}", id);
+  }
+  record_done(session, transaction, carry, own.paths.empty() ? handover.empty_reason : "");
+  free_ports(stage.git);
+  return carry;
+}
+
+void finish_folded_stages(Session& session) {
+  auto transaction = session.begin();
+  for (const auto& id : transaction.state().unfinished()) {
+    const auto& state = transaction.state();
+    const auto lead = state.progress(state.progress(id).folded_into);
+    if (lead.status != Status::done) {
+      continue;
+    }
+    const auto& stage = state.stage(id);
+    auto carry = read_carry(session.task, lead.done);
+    carry.stage = id;
+    carry.title = stage.title;
+    carry.carry_in = carry_sources(state, stage);
+    std::erase_if(carry.validation, [&](auto& run) { return !contains(stage.post, run.command); });
+    if (carry.validation.size() < stage.post.size()) {
+      continue;  // A later approval gave it commands that this head has not passed.
+    }
+    auto start = lead.start;
+    start.stage = id;
+    transaction.record(std::move(start));
+    record_done(session, transaction, carry, "");
+  }
+}
+
+}  // namespace okstra

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "stage/session.hpp"
+
+namespace okstra {
+
+/// What whoever did the work has to say.
+struct Handover {
+  std::string message;  ///< If there is one, uncommitted work is tested and committed with it.
+  Strings identifiers;
+  Strings notes;
+  std::string empty_reason;  ///< Why it is right that nothing changed.
+};
+
+/// Checks the stage's commits and their receipt, writes its carry and records it as done. For a
+/// stage that is done already it only redoes what a crash may have left out. The caller holds the
+/// stage.
+Carry finish_stage(Session& session, std::string_view stage, const Handover& handover);
+
+/// Records as done the stages that were folded into one that is done, each with its own carry.
+void finish_folded_stages(Session& session);
+
+}  // namespace okstra

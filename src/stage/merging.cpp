@@ -1,0 +1,149 @@
+#include "stage/merging.hpp"
+
+#include "git/index.hpp"
+#include "git/merge.hpp"
+#include "plan/graph.hpp"
+#include "stage/worktree.hpp"
+#include "util/unicode.hpp"
+
+namespace okstra {
+namespace {
+
+Strings files_of(Session& session, const TaskState& state, const std::string& id) {
+  const auto& progress = state.progress(id);
+  return session.workspace.repository().changed_paths(progress.start.base, progress.done.head);
+}
+
+Strings merge_order(Session& session, const TaskState& state, const Strings& stages) {
+  if (stages.size() < 2) {
+    return stages;
+  }
+  std::vector<std::size_t> weights(state.plan.stages.size());
+  std::vector<bool> wanted(weights.size());
+  for (const auto& id : stages) {
+    weights[state.positions.at(id)] = files_of(session, state, id).size();
+    wanted[state.positions.at(id)] = true;
+  }
+  // A later resolution holds the earlier ones that it had to reconcile, so it goes before them.
+  Strings order;
+  for (auto index = wanted.size(); index-- > 0;) {
+    const auto& id = state.plan.stages[index].id;
+    if (const auto& fix = state.progress(id).fix; wanted[index] && fix && fix->merge) {
+      order.push_back(id);
+      wanted[index] = false;
+    }
+  }
+  for (const auto index : dependency_order(state.plan, weights)) {
+    if (wanted[index]) {
+      order.push_back(state.plan.stages[index].id);
+    }
+  }
+  return order;
+}
+
+Merged merge_one(Workspace& workspace, const Oid& ours, const Oid& theirs,
+                 const std::string& message) {
+  if (workspace.repository().is_ancestor(theirs, ours)) {
+    return {ours};
+  }
+  if (workspace.repository().is_ancestor(ours, theirs)) {
+    return {theirs};
+  }
+  auto merged = merge_trees(workspace.git(), ours, theirs);
+  if (!merged.conflicts.empty()) {
+    return {ours, Conflict{.ours = ours, .theirs = theirs, .paths = std::move(merged.conflicts)}};
+  }
+  return {commit_tree(workspace.git(), merged.tree, {ours, theirs}, message, Authorship::user)};
+}
+
+/// The stages already in `ours` that changed a conflicting path.
+Strings stages_behind(Session& session, const TaskState& state, const Conflict& conflict) {
+  auto ids = state.ids_with(Status::done);
+  std::erase_if(ids, [&](const auto& id) {
+    return !session.workspace.repository().is_ancestor(state.progress(id).done.head,
+                                                       conflict.ours) ||
+           std::ranges::none_of(files_of(session, state, id),
+                                [&](const auto& path) { return contains(conflict.paths, path); });
+  });
+  return ids;
+}
+
+void refuse_if_checked_out(Workspace& workspace, const std::string& branch) {
+  for (const auto& worktree : workspace.repository().worktrees()) {
+    const auto git = worktree.branch.empty() ? find_worktree(workspace, worktree.path) : std::nullopt;
+    if (worktree.branch == branch || (git && rebased_branch(*git) == branch)) {
+      throw refusal("'{}' is checked out in '{}'", branch, worktree.path.native())
+          .hint("switch to another branch there, or look at it with: git switch --detach");
+    }
+  }
+}
+
+}  // namespace
+
+Merged merge_stages(Session& session, const TaskState& state, const Oid& onto,
+                    const Strings& stages) {
+  Merged merged{onto};
+  const auto order = merge_order(session, state, stages);
+  for (const auto& id : order) {
+    merged = merge_one(session.workspace, merged.commit, state.progress(id).done.head,
+                       "Merge " + single_line(label(state.stage(id))));
+    if (merged.conflict) {
+      merged.conflict->stages = stages_behind(session, state, *merged.conflict);
+      merged.conflict->stages.push_back(id);
+      return merged;
+    }
+  }
+  merged = merge_one(session.workspace, merged.commit, state.approved().base, "Merge the base");
+  if (merged.conflict) {
+    merged.conflict->stages = stages_behind(session, state, *merged.conflict);
+    if (merged.conflict->stages.empty()) {
+      merged.conflict->stages = order;
+    }
+  }
+  return merged;
+}
+
+Merged merge_result(Session& session, const TaskState& state) {
+  const auto result = session.workspace.branch_tip(session.task.key().result_branch());
+  return merge_stages(session, state, result.empty() ? state.approved().base : result,
+                      state.ids_with(Status::done));
+}
+
+Error conflict_error(const Conflict& conflict) {
+  const auto sides = conflict.stages.size() > 1
+                         ? "stages " + join(conflict.stages, " and ")
+                         : fmt::format("stage {} and the base", join(conflict.stages, ""));
+  return refusal("{} conflict in {}", sides, quoted_list(conflict.paths))
+      .hint("resolve it in a stage of its own: git okstra stage fix --merge");
+}
+
+Oid integrate(Session& session) {
+  const auto transaction = session.begin();
+  const auto& state = transaction.state();
+  if (state.ids_with(Status::done).empty()) {
+    throw refusal("no stage of '{}' is done yet", session.task.key().text())
+        .hint("see what is ready: git okstra status");
+  }
+  const auto branch = session.task.key().result_branch();
+  refuse_if_checked_out(session.workspace, branch);
+  const auto before = session.workspace.branch_tip(branch);
+  const auto merged = merge_result(session, state);
+  if (merged.conflict) {
+    throw conflict_error(*merged.conflict);
+  }
+  if (merged.commit != before) {
+    session.workspace.repository().set_ref(branch_ref(branch), merged.commit, before);
+  }
+  return merged.commit;
+}
+
+Strings stages_missing_from(Session& session, const TaskState& state, const Oid& commit) {
+  auto ids = state.ids_with(Status::done);
+  std::erase_if(ids, [&](const auto& id) {
+    return !commit.empty() &&
+           session.workspace.repository().is_ancestor(state.progress(id).done.head, commit);
+  });
+  return ids;
+}
+
+}  // namespace okstra

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "stage/session.hpp"
+#include "util/error.hpp"
+
+namespace okstra {
+
+struct Merged {
+  Oid commit;  ///< As far as it got.
+  std::optional<Conflict> conflict;
+};
+
+/// Merges the task's base and these done stages into `onto`, without a checkout and without moving
+/// a ref: resolved conflicts first, then dependencies, then fewest files, then plan order.
+Merged merge_stages(Session& session, const TaskState& state, const Oid& onto,
+                    const Strings& stages);
+
+/// The same for every done stage, onto the result so far.
+Merged merge_result(Session& session, const TaskState& state);
+
+/// Names the stages and the files.
+Error conflict_error(const Conflict& conflict);
+
+/// Moves `result` to the merge of every done stage, and returns that commit.
+Oid integrate(Session& session);
+
+/// The done stages that the commit does not hold.
+Strings stages_missing_from(Session& session, const TaskState& state, const Oid& commit);
+
+}  // namespace okstra

@@ -1,0 +1,149 @@
+#include "stage/reserve.hpp"
+
+#include "gate/objections.hpp"
+#include "ledger/readiness.hpp"
+#include "ledger/snapshot.hpp"
+#include "stage/merging.hpp"
+#include "stage/worktree.hpp"
+
+namespace okstra {
+namespace {
+
+Error taken(const TaskState& state, const Stage& stage) {
+  const auto& progress = state.progress(stage.id);
+  return refusal("{} is already taken: {} started it at {}", label(stage), progress.by,
+                 progress.since)
+      .hint("work in it: cd \"$(git okstra stage path {})\"", stage.id)
+      .hint("or give it up, keeping its work: git okstra stage release {}", stage.id);
+}
+
+Error nothing_ready(const TaskState& state, const Board& board) {
+  constexpr std::size_t most_reasons = 10;
+  const auto unfinished = state.unfinished();
+  if (unfinished.empty()) {
+    return refusal("no stage is ready: all are done").hint("next: git okstra integrate");
+  }
+  auto error = refusal("no stage is ready");
+  for (std::size_t i = 0; i < std::min(most_reasons, unfinished.size()); ++i) {
+    const auto& stage = state.stage(unfinished[i]);
+    error.hints.push_back(fmt::format(
+        "{} {}", label(stage),
+        state.is(Status::started, stage.id) ? "is taken" : board.obstacle(stage).value_or("")));
+  }
+  return error;
+}
+
+Reservation claim_first(const Task& task, const TaskState& state, Driver driver) {
+  const Board board(state);
+  for (const auto& id : state.unfinished()) {
+    const auto readiness = board.readiness(state.stage(id));
+    const auto& progress = state.progress(id);
+    const bool abandoned = readiness == Readiness::started && is_resumable(progress, driver) &&
+                           (!progress.prepared || progress.start.driver == driver);
+    if (readiness == Readiness::ready || abandoned) {
+      if (auto lock = try_hold_stage(task, id)) {
+        return {id, std::move(*lock)};
+      }
+    }
+  }
+  throw nothing_ready(state, board);
+}
+
+Reservation claim(const Task& task, const TaskState& state, const Stage& stage, Driver driver) {
+  const auto& progress = state.progress(stage.id);
+  if (progress.status == Status::done) {
+    throw closed_stage(card_of(state, stage.id));
+  }
+  if (progress.status == Status::started) {
+    auto lock = is_resumable(progress, driver) ? try_hold_stage(task, stage.id) : std::nullopt;
+    if (!lock) {
+      throw taken(state, stage);
+    }
+    return {stage.id, std::move(*lock)};
+  }
+  if (const auto obstacle = Board(state).obstacle(stage)) {
+    throw refusal("{} is not ready: it {}", label(stage), *obstacle)
+        .hint("see what is: git okstra status");
+  }
+  return {stage.id, hold_stage(task, stage.id)};
+}
+
+void refuse_if_lapsed(const Task& task, const TaskState& state) {
+  if (const auto edited = edited_files(task, state.approved()); !edited.empty()) {
+    throw refusal("the approval has lapsed: {} changed since", quoted_list(edited))
+        .hint("see the difference and approve again: {}", approve_command(task, state.approved()));
+  }
+}
+
+Merged base_of(Session& session, const TaskState& state, const Stage& stage) {
+  const auto& progress = state.progress(stage.id);
+  if (progress.fix && progress.fix->merge) {
+    return {progress.fix->merge->ours};
+  }
+  if (progress.status == Status::released &&
+      session.workspace.repository().find_commit(progress.start.base)) {
+    return merge_stages(session, state, progress.start.base, foundations(state, stage));
+  }
+  return progress.fix
+             ? merge_result(session, state)
+             : merge_stages(session, state, state.approved().base, foundations(state, stage));
+}
+
+Started new_reservation(Session& session, const TaskState& state, const Stage& stage) {
+  const auto& progress = state.progress(stage.id);
+  if (!progress.fix) {
+    refuse_if_lapsed(session.task, state);
+  }
+  carry_in(session.task, state, stage);
+  Started start = progress.start;
+  if (progress.status == Status::untouched) {
+    start = {.stage = stage.id,
+             .branch = session.task.key().stage_branch(stage.id),
+             .worktree = worktree_home(session.workspace, session.task) / ("stage-" + stage.id)};
+    if (!session.workspace.branch_tip(start.branch).empty()) {
+      throw refusal("branch '{}' exists, and the log does not know it", start.branch)
+          .hint("move it out of the way: git branch -m {} NEW-NAME", start.branch);
+    }
+    if (!list_directory(start.worktree).empty()) {
+      throw refusal("'{}' exists, and the log does not know it", start.worktree)
+          .hint("move it out of the way");
+    }
+  }
+  const auto base = base_of(session, state, stage);
+  if (base.conflict) {
+    throw conflict_error(*base.conflict);
+  }
+  start.base = base.commit;
+  return start;
+}
+
+}  // namespace
+
+bool is_resumable(const Progress& progress, Driver driver) {
+  return !progress.prepared || (driver == Driver::run && progress.start.driver == Driver::run) ||
+         (driver == Driver::person && !fs::exists(Path(progress.start.worktree) / ".git"));
+}
+
+Reservation reserve_stage(Session& session, std::string_view stage, Driver driver) {
+  auto transaction = session.begin();
+  const auto& state = transaction.state();
+  auto reservation = stage == any_stage ? claim_first(session.task, state, driver)
+                                        : claim(session.task, state, state.stage(stage), driver);
+  const auto& progress = state.progress(reservation.stage);
+  const bool resumes = progress.status == Status::started;
+  if (resumes && (progress.prepared || progress.start.driver == driver)) {
+    return reservation;
+  }
+  auto start =
+      resumes ? progress.start : new_reservation(session, state, state.stage(reservation.stage));
+  start.driver = driver;
+  transaction.record(std::move(start));
+  return reservation;
+}
+
+std::optional<Conflict> conflict_in_base(Session& session, const TaskState& state,
+                                         const Stage& stage) {
+  return base_of(session, state, stage).conflict;
+}
+
+}  // namespace okstra

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "stage/session.hpp"
+
+namespace okstra {
+
+/// The name that stands for the first ready stage, in plan order.
+inline constexpr std::string_view any_stage = "auto";
+
+/// A started stage, and the right to move it on.
+struct Reservation {
+  std::string stage;
+  Lock lock;
+};
+
+/// Of any number of simultaneous claims on a stage, exactly one gets it. A reservation whose
+/// worktree never became ready, or has gone, is resumed; so is one that a `run` left, by a `run`.
+Reservation reserve_stage(Session& session, std::string_view stage, Driver driver);
+
+/// Whether that driver may take over this started stage, provided that nobody holds its lock.
+bool is_resumable(const Progress& progress, Driver driver);
+
+/// The conflict that keeps a stage from getting its base, if there is one.
+std::optional<Conflict> conflict_in_base(Session& session, const TaskState& state,
+                                         const Stage& stage);
+
+}  // namespace okstra

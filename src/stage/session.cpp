@@ -1,0 +1,26 @@
+#include "stage/session.hpp"
+
+#include "util/error.hpp"
+
+namespace okstra {
+
+void forbid_to_workers(std::string_view deed) {
+  if (!environment_value("OKSTRA_ROLE").empty()) {
+    throw refusal("a worker may not {}", deed)
+        .hint("say what you need in your answer, and a person or okstra will decide");
+  }
+}
+
+std::optional<Lock> try_hold_stage(const Task& task, std::string_view stage) {
+  return Lock::try_acquire(task.lock_path(fmt::format("stage-{}", stage)));
+}
+
+Lock hold_stage(const Task& task, std::string_view stage) {
+  if (auto lock = try_hold_stage(task, stage)) {
+    return std::move(*lock);
+  }
+  throw refusal("another git okstra is working on stage {} right now", stage)
+      .hint("let it finish, or stop it first");
+}
+
+}  // namespace okstra

@@ -1,0 +1,67 @@
+#include "stage/start.hpp"
+
+#include "git/index.hpp"
+#include "stage/content.hpp"
+#include "stage/site.hpp"
+#include "stage/worktree.hpp"
+#include "util/error.hpp"
+
+namespace okstra {
+namespace {
+
+/// Leaves any conflict in place, for whoever holds the stage.
+void merge_in(Session& session, const Git& git, const Oid& commit, const Strings& options) {
+  const auto head = git.run({"rev-parse", "HEAD"});
+  if (!merge_heads(git).empty() || session.workspace.repository().is_ancestor(commit, head)) {
+    return;
+  }
+  Strings arguments{"merge", "--no-edit", "--no-autostash", "--no-squash"};
+  append(arguments, options);
+  arguments.push_back(commit);
+  const auto result = git.attempt(arguments);
+  if (!merge_heads(git).empty()) {
+    session.user->warn("a merge is under way in the worktree: resolve its conflicts, and commit");
+  } else if (!result.ok()) {
+    throw refusal("cannot merge {} into '{}'", abbreviated(commit), git.location().top.native())
+        .with_details(split(result.err, '\n'))
+        .hint("commit the work that is there, then start the stage again");
+  }
+}
+
+}  // namespace
+
+Path prepare_stage(Session& session, const Reservation& reservation, Commands commands) {
+  const auto state = session.task.load();
+  const auto& stage = state.stage(reservation.stage);
+  const auto& progress = state.progress(stage.id);
+  const bool is_fresh = !fs::exists(Path(progress.start.worktree) / ".git");
+  const auto git = ensure_worktree(session, progress.start);
+  session.paperwork.context(session.task, state, stage, progress.start.worktree);
+  if (progress.prepared && !is_fresh) {
+    return progress.start.worktree;
+  }
+
+  if (progress.was_prepared) {
+    session.user->tell(fmt::format("{} has its earlier work back", label(stage)));
+  }
+  if (session.workspace.branch_tip(progress.start.branch) != progress.start.base) {
+    merge_in(session, git, progress.start.base, {"--ff", "--commit"});
+  }
+  if (commands == Commands::run && (!state.plan.setup.empty() || !stage.pre.empty())) {
+    const auto site = consented_site(session, state, git, stage.id);
+    noting_by_products(session, git, {scope_of(stage, state.plan).patterns}, [&] {
+      run_setup(site, state.plan);
+      // They describe the stage before its work, and may well fail after some of it.
+      if (!progress.was_prepared) {
+        run_commands(site, stage.pre, "pre command");
+      }
+    });
+  }
+  if (progress.fix && progress.fix->merge) {
+    merge_in(session, git, progress.fix->merge->theirs, {"--no-ff", "--no-commit"});
+  }
+  session.record(Prepared{stage.id, commands == Commands::withhold && !state.plan.setup.empty()});
+  return progress.start.worktree;
+}
+
+}  // namespace okstra

@@ -1,0 +1,60 @@
+#include "stage/test.hpp"
+
+#include "gate/objections.hpp"
+#include "stage/site.hpp"
+#include "stage/worktree.hpp"
+#include "util/clock.hpp"
+
+namespace okstra {
+
+OpenStage open_stage(Session& session, std::string_view stage) {
+  auto state = session.task.load();
+  auto card = card_of(state, stage);
+  if (card.status != Status::started) {
+    throw closed_stage(card);
+  }
+  if (!state.progress(stage).prepared) {
+    throw refusal("the worktree of {} never became ready", card.label)
+        .hint("finish starting it: git okstra stage start {}", stage);
+  }
+  auto git = open_worktree(session, state.progress(stage).start);
+  return {std::move(state), std::move(card), std::move(git)};
+}
+
+Tested test_stage(Session& session, const OpenStage& stage) {
+  const auto& [state, card, git] = stage;
+  const auto site = consented_site(session, state, git, card.stage);
+  if (state.progress(card.stage).needs_setup) {
+    noting_by_products(session, git, {card.scope.patterns}, [&] { run_setup(site, state.plan); });
+    session.record(Prepared{card.stage});
+  }
+  auto before = read_content(session, git, card);
+  for (bool is_rerun = false;; is_rerun = true) {
+    Receipt receipt{.tree = before.tree, .stage = card.stage, .at = timestamp()};
+    noting_by_products(session, git, stage.card.scope, [&] {
+      receipt.validation = run_commands(site, stage.card.post, "post command");
+    });
+    auto after = read_content(session, git, card);
+    if (after.tree == before.tree) {
+      write_receipt(session.task, receipt);
+      return {std::move(after), std::move(receipt)};
+    }
+    const auto changed =
+        quoted_list(session.workspace.repository().changed_paths(before.tree, after.tree));
+    if (is_rerun) {
+      throw refusal("{} earned no receipt: {} changed during both runs", card.label, changed)
+          .hint("a receipt needs a run that changes nothing; ignore what changes every time");
+    }
+    session.user->tell(fmt::format("{} changed while the tests ran, so they run again", changed));
+    before = std::move(after);
+  }
+}
+
+Tested ensure_receipt(Session& session, const OpenStage& stage, Content content) {
+  if (auto receipt = find_receipt(session.task, content.tree, stage.card.post)) {
+    return {std::move(content), std::move(*receipt)};
+  }
+  return test_stage(session, stage);
+}
+
+}  // namespace okstra

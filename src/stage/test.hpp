@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+
+#include "stage/content.hpp"
+
+namespace okstra {
+
+/// A started stage, opened for work.
+struct OpenStage {
+  TaskState state;
+  Card card;
+  Git git;
+};
+
+/// Refuses a stage that is not started.
+OpenStage open_stage(Session& session, std::string_view stage);
+
+struct Tested {
+  Content content;
+  Receipt receipt;
+};
+
+/// Runs the `post` commands, and writes a receipt for a run that passed and changed nothing.
+Tested test_stage(Session& session, const OpenStage& stage);
+
+/// The same, unless this content has a receipt already.
+Tested ensure_receipt(Session& session, const OpenStage& stage, Content content);
+
+}  // namespace okstra
