@@ -32,8 +32,8 @@ Strings true_strays(Workspace& workspace, const Task& task, const Card& card, St
     strays = common_to(strays, staged_paths(git, parent));
   }
   parents.push_back(workspace.commit("HEAD").id);
-  return common_to(strays,
-                   own_changes(workspace, task.load(), card.stage, parents, staged_tree(git)).paths);
+  return common_to(
+      strays, own_changes(workspace, task.load(), card.stage, parents, staged_tree(git)).paths);
 }
 
 std::optional<Error> object_to_missing_receipt(const Git& git, const Task& task, const Card& card) {

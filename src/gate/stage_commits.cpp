@@ -8,8 +8,8 @@ namespace {
 
 /// The commits on a stage's branch that `done` has not accounted for. Those that it merged in from
 /// elsewhere are not its own.
-std::vector<Oid> open_commits(Workspace& workspace, const TaskState& state, const Progress& progress,
-                              const Oid& tip) {
+std::vector<Oid> open_commits(Workspace& workspace, const TaskState& state,
+                              const Progress& progress, const Oid& tip) {
   auto settled = settled_tips(workspace, state, progress.start.stage);
   if (progress.status == Status::done) {
     settled.push_back(progress.done.head);

@@ -89,7 +89,8 @@ struct Folder {
   void operator()(const Folded& folded) const {
     auto* lead = folded.stages.empty() ? nullptr : find_stage(state, folded.stages.front());
     for (const auto& id : folded.stages) {
-      if (const auto* stage = state.find(id); lead != nullptr && stage != nullptr && stage != lead) {
+      if (const auto* stage = state.find(id);
+          lead != nullptr && stage != nullptr && stage != lead) {
         add_files(*lead, stage->files);
         append_new(lead->reads, stage->reads);
         append_new(lead->post, stage->post);

@@ -127,8 +127,8 @@ PendingApproval prepare_approval(Workspace& workspace, ApprovalRequest request) 
     pending.row.base = earlier.base;
     pending.row.base_branch = earlier.base_branch;
   }
-  pending.is_recorded = is_same_plan && earlier.base == pending.row.base &&
-                        edited_files(task, earlier).empty();
+  pending.is_recorded =
+      is_same_plan && earlier.base == pending.row.base && edited_files(task, earlier).empty();
   if (request.key.empty()) {
     refuse_another_plans_key(pending, earlier);
   }
@@ -162,9 +162,8 @@ void record_approval(Workspace& workspace, const PendingApproval& pending) {
   }
   check_continuity(state, pending.snapshot.plan);
   store_snapshot(pending.task, pending.snapshot);
-  workspace.repository().set_ref(
-      fmt::format("refs/okstra/bases/{}", pending.task.key().text()), pending.row.base,
-      std::nullopt);
+  workspace.repository().set_ref(fmt::format("refs/okstra/bases/{}", pending.task.key().text()),
+                                 pending.row.base, std::nullopt);
   if (state.created.task_dir.empty()) {
     transaction.record(pending.home);
   }

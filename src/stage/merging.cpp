@@ -70,7 +70,8 @@ Strings stages_behind(Session& session, const TaskState& state, const Conflict& 
 
 void refuse_if_checked_out(Workspace& workspace, const std::string& branch) {
   for (const auto& worktree : workspace.repository().worktrees()) {
-    const auto git = worktree.branch.empty() ? find_worktree(workspace, worktree.path) : std::nullopt;
+    const auto git =
+        worktree.branch.empty() ? find_worktree(workspace, worktree.path) : std::nullopt;
     if (worktree.branch == branch || (git && rebased_branch(*git) == branch)) {
       throw refusal("'{}' is checked out in '{}'", branch, worktree.path.native())
           .hint("switch to another branch there, or look at it with: git switch --detach");

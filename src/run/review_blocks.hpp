@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ledger/events.hpp"
+
+namespace okstra {
+
+/// One stage's part of a reviewer's answer.
+struct ReviewBlock {
+  std::string stage;  ///< The plan's id, not the block's `tid`.
+  Phase phase = Phase::spec;
+  Judgement judgement = Judgement::needs_fix;
+  std::string report;
+};
+
+struct ExpectedBlocks {
+  std::string fid;
+  Strings stages;
+  /// With a phase, there must be one block of it for each of the stages. Without, as from a
+  /// person, any of the stages may have a block of either phase.
+  std::optional<Phase> phase;
+};
+
+/// All of the blocks or none: a missing, repeated, empty, nested or unknown one is refused.
+std::vector<ReviewBlock> parse_review_blocks(std::string_view answer,
+                                             const ExpectedBlocks& expected);
+
+}  // namespace okstra

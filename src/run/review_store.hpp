@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "run/review_blocks.hpp"
+#include "stage/session.hpp"
+
+namespace okstra {
+
+/// Keeps the reports in the state directory, records `review` with their verdicts as one row, bound
+/// to the heads that `judged` has, and updates the readable record. Returns the saved paths.
+Strings save_review(Session& session, const TaskState& judged,
+                    const std::vector<ReviewBlock>& blocks, Reviewed review);
+
+}  // namespace okstra
