@@ -26,3 +26,17 @@ foreach(script IN LISTS scenarios)
   set_tests_properties(scenario/${name} PROPERTIES
     ENVIRONMENT "OKSTRA_BINARY=$<TARGET_FILE:git-okstra>" SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
+
+# The agents_* scenarios run the real agent CLIs, and skip themselves if these were not installed.
+set(agents "$ENV{OKSTRA_TEST_AGENTS}")
+if(NOT agents)
+  set(agents "${CMAKE_CURRENT_BINARY_DIR}/agents")
+endif()
+add_test(NAME agents/install COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/agents/install.sh" "${agents}")
+set_tests_properties(agents/install PROPERTIES FIXTURES_SETUP agents SKIP_RETURN_CODE 77)
+file(GLOB agent_scenarios CONFIGURE_DEPENDS scenarios/agents_*.sh)
+foreach(script IN LISTS agent_scenarios)
+  get_filename_component(name "${script}" NAME_WE)
+  set_property(TEST scenario/${name} PROPERTY FIXTURES_REQUIRED agents)
+  set_property(TEST scenario/${name} APPEND PROPERTY ENVIRONMENT "OKSTRA_TEST_AGENTS=${agents}")
+endforeach()

@@ -7,10 +7,10 @@
 namespace okstra {
 namespace {
 
-/// A rule for exactly this text: `*` would be a wildcard, and a parenthesis would end the rule.
+/// Escapes what would end a rule.
 std::string literal(std::string_view command) {
-  auto text = replace_all(command, "\\", "\\\\");
-  for (const std::string special : {"(", ")"}) {
+  std::string text(command);
+  for (const std::string special : {"\\", "(", ")"}) {
     text = replace_all(text, special, '\\' + special);
   }
   return text;
@@ -21,6 +21,9 @@ std::string literal(std::string_view command) {
 std::string settings(const Strings& allowed_commands) {
   Strings rules;
   for (const auto& [command, takes_arguments] : permitted_commands(allowed_commands)) {
+    if (contains(command, '*')) {
+      continue;  // No rule matches a star without matching any text in its place.
+    }
     rules.push_back(fmt::format("Bash({})", literal(command)));
     if (takes_arguments) {
       rules.push_back(fmt::format("Bash({} *)", literal(command)));

@@ -80,7 +80,7 @@ Reply ask_agent(const Worker& worker, const Adapter& adapter, const Dispatch& di
                 Process process) {
   // Outside the worktree, where the agent's edit tools cannot reach it.
   const TemporaryDirectory scratch;
-  const auto permissions_file = scratch.path() / adapter.permissions_file;
+  const auto permissions_file = fs::absolute(scratch.path()) / adapter.permissions_file;
   auto launch = adapter.launch(dispatch, permissions_file);
   if (!adapter.permissions_file.empty()) {
     write_file(permissions_file, launch.permissions, FileKind::derived);

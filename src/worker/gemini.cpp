@@ -32,17 +32,9 @@ std::string exact_pattern(std::string_view command) {
 
 std::string rule_for(const PermittedCommand& permitted) {
   const auto& [command, takes_arguments] = permitted;
-  const auto rule = [](std::string_view match, std::string_view text, int priority) {
-    return fmt::format(
-        "\n[[rule]]\ntoolName = \"run_shell_command\"\n{} = {}\n"
-        "decision = \"allow\"\npriority = {}\n",
-        match, toml_string(text), priority);
-  };
-  if (takes_arguments) {
-    return rule("commandPrefix", command, 950);
-  }
-  return rule("commandRegex", exact_pattern(command), 970) +
-         "allowRedirection = true\nallowCommandSubstitution = true\n";
+  const auto match = takes_arguments ? "commandPrefix = " + toml_string(command)
+                                     : "commandRegex = " + toml_string(exact_pattern(command));
+  return replace_all(asset("templates/gemini/command.toml"), "{{MATCH}}", match);
 }
 
 std::string policy(const Dispatch& dispatch) {
@@ -57,6 +49,12 @@ std::string policy(const Dispatch& dispatch) {
 
 /// Gemini has no setting for effort.
 Launch launch(const Dispatch& dispatch, const Path& permissions_file) {
+  // It would look for two files, miss both without a word, and run with no policy at all.
+  if (contains(permissions_file.native(), ',')) {
+    throw misuse("gemini cannot read a policy whose path has a comma: '{}'",
+                 permissions_file.native())
+        .hint("set TMPDIR to a folder without one");
+  }
   Strings arguments{"-o", "stream-json", "--skip-trust", "--policy", permissions_file};
   append(arguments, {"--approval-mode", may_edit(dispatch.seat.role) ? "auto_edit" : "default"});
   if (!dispatch.seat.model.empty()) {
