@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "util/error.hpp"
 #include "util/process.hpp"
 
 namespace okstra {
@@ -23,7 +24,8 @@ struct Location {
 Variables without_repository_variables();
 
 /// The `git` executable, bound to one worktree. It does all that must obey the user's
-/// configuration. It takes no optional locks, and reads every pathspec literally.
+/// configuration. It takes no optional locks and reads every pathspec literally, except in the
+/// commands that start the user's hooks, which would inherit both settings.
 class Git {
  public:
   /// The repository around the current directory, obeying GIT_DIR, GIT_INDEX_FILE and the rest as
@@ -36,7 +38,11 @@ class Git {
   /// The same, with another index file.
   [[nodiscard]] Git with_index(const Path& index) const;
 
+  /// The same, with more changes to its environment.
+  [[nodiscard]] Git with(const Variables& variables) const;
+
   [[nodiscard]] const Location& location() const { return location_; }
+  [[nodiscard]] const Path& index_file() const { return index_file_; }
 
   /// Runs at the top of the worktree, whatever comes of it.
   [[nodiscard]] ProcessResult attempt(const Strings& arguments, std::string input = {}) const;
@@ -44,12 +50,25 @@ class Git {
   /// Its standard output without the final newline, or an error that quotes git.
   std::string run(const Strings& arguments, std::string input = {}) const;
 
+  /// The same with every byte of the output.
+  [[nodiscard]] std::string output(const Strings& arguments, std::string input = {}) const;
+
+  /// For a command that says no by exiting with 1: nothing then, and otherwise as run().
+  [[nodiscard]] std::optional<std::string> query(const Strings& arguments) const;
+
+  /// The paths that a command prints under `-z`, sorted, each once.
+  [[nodiscard]] Strings paths(const Strings& arguments) const;
+
  private:
-  Git(Location location, Variables variables);
+  Git(const Path& directory, Variables variables);
 
   Location location_;
+  Path index_file_;
   Variables variables_;
 };
+
+/// The error for a command that failed, with what git said.
+[[nodiscard]] Error git_failure(const Strings& arguments, const ProcessResult& result);
 
 /// All of git's configuration as this worktree sees it, `git -c` included, read once.
 class Config {

@@ -25,7 +25,7 @@ std::optional<std::string> rebased_branch(const Git& git);
 /// is both of its ends, and a submodule counts whatever the configuration says.
 Strings staged_paths(const Git& git, const Oid& against = {});
 
-/// The staged bytes.
+/// The staged bytes. The result serves one thread, and one state of the index.
 FileSource staged_files(const Git& git);
 
 /// The tree that committing now would record.
@@ -45,6 +45,7 @@ void stage_changes(const Git& git, const Strings& untracked);
 Oid content_tree(const Git& git, const Strings& untracked);
 
 /// Fills a worktree that add_worktree() made: its files, through filters, and its submodules.
+/// It finishes an interrupted attempt, and leaves the files of a filled worktree alone.
 void check_out(const Git& git);
 
 /// Copies the ignored files that `.worktreeinclude` in `from` lists, where `to` lacks them.

@@ -9,8 +9,8 @@
 namespace okstra {
 
 struct MergedTree {
-  Oid tree;  ///< With conflict markers in the conflicting files.
-  Strings conflicts;
+  Oid tree;           ///< With conflict markers in the conflicting files.
+  Strings conflicts;  ///< Empty only for a clean merge: "." stands for a conflict of folders.
 };
 
 /// Merges two commits without a checkout, with the user's merge drivers.

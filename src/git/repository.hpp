@@ -72,6 +72,8 @@ class Repository {
   /// Registers a worktree at a path that is missing or empty, with nothing checked out yet, on an
   /// existing branch or, with none, detached at `commit`. It is locked against `git worktree
   /// prune`. The caller keeps others from adding or forgetting worktrees meanwhile.
+  /// It replaces what an interrupted attempt or a deleted folder left, and returns a worktree that
+  /// is already filled there, on that branch, as it is.
   virtual Worktree add_worktree(const Path& path, const std::string& branch, const Oid& commit) = 0;
 
   /// Unregisters a linked worktree, and leaves its folder alone.
@@ -81,6 +83,9 @@ class Repository {
 /// Through libgit2 where that can handle the repository, else through git alone. `okstra.backend`
 /// (`libgit2` or `git`) overrides the choice.
 std::unique_ptr<Repository> open_repository(const Git& git, const Config& config);
+
+/// The tree with no files, to compare a root commit with.
+Oid empty_tree(const Git& git);
 
 /// The repository has to outlive the result.
 FileSource files_in_tree(Repository& repository, const Oid& tree);

@@ -1,0 +1,83 @@
+#include <algorithm>
+
+#include "git/git.hpp"
+
+namespace okstra {
+namespace {
+
+/// The section and the name ignore case, and the subsection between them does not.
+std::string canonical_key(std::string_view key) {
+  const auto first = key.find('.');
+  if (first == std::string_view::npos) {
+    return ascii_lower(key);
+  }
+  const auto last = key.rfind('.');
+  return ascii_lower(key.substr(0, first)) + std::string(key.substr(first, last - first)) +
+         ascii_lower(key.substr(last));
+}
+
+}  // namespace
+
+Config::Config(const Git& git) {
+  for (const auto& entry : split(git.output({"config", "--list", "-z"}), '\0')) {
+    const auto end = entry.find('\n');
+    // A key with no `=` after it is true.
+    values_[entry.substr(0, end)].push_back(end == std::string::npos ? "true"
+                                                                     : entry.substr(end + 1));
+  }
+}
+
+Strings Config::all(std::string_view key) const {
+  const auto found = values_.find(canonical_key(key));
+  return found == values_.end() ? Strings{} : found->second;
+}
+
+std::optional<std::string> Config::get(std::string_view key) const {
+  const auto values = all(key);
+  return values.empty() ? std::nullopt : std::optional(values.back());
+}
+
+bool Config::flag(std::string_view key, bool otherwise) const {
+  const auto value = get(key);
+  if (!value) {
+    return otherwise;
+  }
+  const auto word = ascii_lower(*value);
+  if (word == "true" || word == "yes" || word == "on") {
+    return true;
+  }
+  if (word == "false" || word == "no" || word == "off" || word.empty()) {
+    return false;
+  }
+  if (const auto number = parse_integer(word)) {
+    return *number != 0;
+  }
+  throw misuse("'{}' is '{}' in git's configuration, and must be true or false", key, *value)
+      .hint("set it with: git config {} true", key);
+}
+
+std::int64_t Config::positive(std::string_view key, std::int64_t otherwise) const {
+  const auto value = get(key);
+  if (!value) {
+    return otherwise;
+  }
+  if (const auto number = parse_integer(*value); number && *number > 0) {
+    return *number;
+  }
+  throw misuse("'{}' is '{}' in git's configuration, and must be a whole number above zero", key,
+               *value)
+      .hint("set it with: git config {} {}", key, otherwise);
+}
+
+Strings Config::subsections(std::string_view prefix) const {
+  const auto start = canonical_key(std::string(prefix) + '.');
+  Strings names;
+  for (const auto& [key, values] : values_) {
+    if (const auto last = key.rfind('.'); key.starts_with(start) && last > start.size()) {
+      append_new(names, {key.substr(start.size(), last - start.size())});
+    }
+  }
+  return names;
+}
+
+}  // namespace okstra

@@ -1,0 +1,147 @@
+// What compares the work tree with the index, or copies between them.
+
+#include "git/index.hpp"
+
+#include "git/paths.hpp"
+#include "util/lock.hpp"
+
+namespace okstra {
+namespace {
+
+/// A copy of the index, which can be changed and locked without anyone noticing.
+class PrivateIndex {
+ public:
+  explicit PrivateIndex(const Git& original) : git_(original.with_index(folder_.path() / "index")) {
+    if (fs::exists(original.index_file())) {
+      // git distrusts the entries that are as young as the index, so the copy must be no younger.
+      const auto written = fs::last_write_time(original.index_file());
+      fs::copy_file(original.index_file(), git_.index_file());
+      fs::last_write_time(git_.index_file(), written);
+    }
+  }
+
+  [[nodiscard]] const Git& git() const { return git_; }
+
+ private:
+  TemporaryDirectory folder_;
+  Git git_;
+};
+
+bool is_present(const Path& path) {
+  return fs::exists(fs::symlink_status(path));
+}
+
+Strings without_final_slashes(Strings paths) {
+  for (auto& path : paths) {
+    if (path.ends_with('/')) {
+      path.pop_back();
+    }
+  }
+  sort_unique(paths);
+  return paths;
+}
+
+void update_index(const Git& git, Strings options, const Strings& paths) {
+  if (!paths.empty()) {
+    options.insert(options.begin(), "update-index");
+    append(options, {"-z", "--stdin"});
+    git.run(options, join(paths, {"\0", 1}) + '\0');
+  }
+}
+
+/// Clears the marks that make git overlook edits to a file which is there.
+void reveal_hidden_edits(const Git& git) {
+  Strings assumed;
+  Strings skipped;
+  for (const auto& entry : split(git.output({"ls-files", "-v", "-z"}), '\0')) {
+    const char tag = entry.front();
+    if (tag == 'h' || tag == 's') {
+      assumed.push_back(entry.substr(2));
+    }
+    if ((tag == 'S' || tag == 's') && is_present(git.location().top / entry.substr(2))) {
+      skipped.push_back(entry.substr(2));
+    }
+  }
+  update_index(git, {"--no-assume-unchanged"}, assumed);
+  update_index(git, {"--no-skip-worktree"}, skipped);
+}
+
+void copy_whole(const Path& from, const Path& to) {
+  const Path partial = to.native() + ".okstra-partial";
+  make_directories(to.parent_path());
+  fs::remove_all(partial);
+  fs::copy(from, partial, fs::copy_options::copy_symlinks | fs::copy_options::recursive);
+  fs::rename(partial, to);
+}
+
+}  // namespace
+
+Oid staged_tree(const Git& git) {
+  return PrivateIndex(git).git().run({"write-tree"});
+}
+
+Strings untracked_paths(const Git& git) {
+  return without_final_slashes(git.paths({"ls-files", "--others", "--exclude-standard", "-z"}));
+}
+
+Strings uncommitted_paths(const Git& git) {
+  const PrivateIndex index(git);
+  reveal_hidden_edits(index.git());
+  // Unlike the option, the setting also reaches into submodules.
+  auto entries = index.git().paths({"-c", "status.showUntrackedFiles=all", "status", "--porcelain",
+                                    "-z", "--no-renames", "--ignore-submodules=none"});
+  for (auto& entry : entries) {
+    entry.erase(0, std::string_view("XY ").size());
+  }
+  return without_final_slashes(std::move(entries));
+}
+
+void stage_changes(const Git& git, const Strings& untracked) {
+  reveal_hidden_edits(git);
+  git.run({"-c", "core.fsmonitor=false", "add", "--update", "--sparse"});
+  // `git add` would match every path against every other.
+  update_index(git, {"--add", "--remove", "--replace"}, untracked);
+}
+
+Oid content_tree(const Git& git, const Strings& untracked) {
+  const PrivateIndex index(git);
+  stage_changes(index.git(), untracked);
+  return index.git().run({"write-tree"});
+}
+
+void check_out(const Git& git) {
+  // The index is written last. Without one, all that is here is an interrupted attempt's.
+  if (!fs::exists(git.index_file())) {
+    fs::remove(git.index_file().native() + ".lock");
+    git.run({"read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD"});
+  }
+  if (fs::exists(git.location().top / ".gitmodules")) {
+    // `--init` writes the shared configuration, and git does not wait for its lock.
+    const auto folder = git.location().common_dir / "okstra";
+    make_directories(folder);
+    const auto lock = Lock::acquire(folder / "submodules.lock");
+    git.run({"submodule", "--quiet", "update", "--init", "--recursive"});
+  }
+}
+
+Strings copy_included_files(const Git& from, const Path& to) {
+  const auto& top = from.location().top;
+  if (top.empty() || !fs::is_regular_file(top / ".worktreeinclude")) {
+    return {};
+  }
+  const auto matching = [&](const std::string& rules) {
+    return without_final_slashes(from.paths({"ls-files", "--others", "--ignored", "-z", rules}));
+  };
+  const auto ignored = matching("--exclude-standard");
+  Strings copied;
+  for (const auto& path : matching("--exclude-from=.worktreeinclude")) {
+    if (std::ranges::binary_search(ignored, path) && !is_present(to / path) &&
+        !is_within(to, top / path)) {
+      copy_whole(top / path, to / path);
+      copied.push_back(path);
+    }
+  }
+  return copied;
+}
+
+}  // namespace okstra

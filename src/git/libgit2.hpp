@@ -1,0 +1,43 @@
+#pragma once
+
+#include <git2.h>
+
+#include <exception>
+#include <memory>
+
+namespace okstra::libgit2 {
+
+/// libgit2 failed, or might not give git's answer. The cause does not matter: git is asked next.
+struct Unable : std::exception {};
+
+inline int check(int code) {
+  if (code < 0) {
+    throw Unable();
+  }
+  return code;
+}
+
+struct Release {
+  void operator()(git_blob* blob) const { git_blob_free(blob); }
+  void operator()(git_commit* commit) const { git_commit_free(commit); }
+  void operator()(git_object* object) const { git_object_free(object); }
+  void operator()(git_reference* reference) const { git_reference_free(reference); }
+  void operator()(git_repository* repository) const { git_repository_free(repository); }
+  void operator()(git_revwalk* walk) const { git_revwalk_free(walk); }
+  void operator()(git_tree* tree) const { git_tree_free(tree); }
+  void operator()(git_tree_entry* entry) const { git_tree_entry_free(entry); }
+  void operator()(git_worktree* worktree) const { git_worktree_free(worktree); }
+};
+
+template <typename Object>
+using Handle = std::unique_ptr<Object, Release>;
+
+/// Calls a function whose first parameter receives a new object, and owns that object.
+template <typename Object, typename... Parameters, typename... Arguments>
+Handle<Object> make(int (*function)(Object**, Parameters...), Arguments... arguments) {
+  Object* object = nullptr;
+  check(function(&object, arguments...));
+  return Handle<Object>(object);
+}
+
+}  // namespace okstra::libgit2

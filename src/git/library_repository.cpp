@@ -1,0 +1,244 @@
+#include "git/library_repository.hpp"
+
+#include <array>
+#include <map>
+
+#include "git/command_repository.hpp"
+#include "git/libgit2.hpp"
+#include "git/paths.hpp"
+
+namespace okstra {
+namespace {
+
+using libgit2::check;
+using libgit2::Handle;
+using libgit2::make;
+using libgit2::Unable;
+
+/// The two agree on these. The finer points of revision syntax are left to git.
+bool is_plain_revision(const std::string& revision) {
+  constexpr std::size_t sha1_digits = 40;
+  if (revision.starts_with("refs/heads/") || revision.starts_with("refs/okstra/")) {
+    return revision.find_first_of("^~:@") == std::string::npos;
+  }
+  return revision.size() == sha1_digits &&
+         revision.find_first_not_of("0123456789abcdef") == std::string::npos;
+}
+
+git_oid resolve(git_repository* repository, const std::string& revision, git_object_t type) {
+  if (!is_plain_revision(revision)) {
+    throw Unable();
+  }
+  const auto named = make(git_revparse_single, repository, revision.c_str());
+  return *git_object_id(make(git_object_peel, named.get(), type).get());
+}
+
+Handle<git_tree> tree_of(git_repository* repository, const Oid& revision) {
+  const auto id = resolve(repository, revision, GIT_OBJECT_TREE);
+  return make(git_tree_lookup, repository, &id);
+}
+
+Commit read_commit(git_repository* repository, const git_oid& id) {
+  const auto stored = make(git_commit_lookup, repository, &id);
+  if (git_commit_message_encoding(stored.get()) != nullptr) {
+    throw Unable();  // git converts the message to UTF-8.
+  }
+  Commit commit{.id = git_oid_tostr_s(&id), .message = git_commit_message_raw(stored.get())};
+  commit.tree = git_oid_tostr_s(git_commit_tree_id(stored.get()));
+  for (unsigned i = 0; i < git_commit_parentcount(stored.get()); ++i) {
+    commit.parents.emplace_back(git_oid_tostr_s(git_commit_parent_id(stored.get(), i)));
+  }
+  return commit;
+}
+
+/// Null unless the path leads to an entry of that type.
+Handle<git_tree_entry> entry_at(const git_tree* tree, const std::string& path, git_object_t type) {
+  git_tree_entry* found = nullptr;
+  const int code = git_tree_entry_bypath(&found, tree, path.c_str());
+  Handle<git_tree_entry> entry(found);
+  // A lost tree on the way is also "not found", but by the object database.
+  if (code == GIT_ENOTFOUND && git_error_last()->klass == GIT_ERROR_TREE) {
+    return nullptr;
+  }
+  check(code);
+  return git_tree_entry_type(found) == type ? std::move(entry) : nullptr;
+}
+
+Handle<git_tree> subtree(git_repository* repository, const git_tree_entry* entry) {
+  return entry == nullptr ? nullptr : make(git_tree_lookup, repository, git_tree_entry_id(entry));
+}
+
+/// By name, with a slash after a folder's, so that a file and a folder are never a pair.
+using EntryPairs = std::map<std::string, std::array<const git_tree_entry*, 2>>;
+
+EntryPairs pair_entries(const std::array<const git_tree*, 2>& trees) {
+  EntryPairs pairs;
+  for (std::size_t side = 0; side < trees.size(); ++side) {
+    const auto* tree = trees.at(side);
+    for (std::size_t i = 0; tree != nullptr && i < git_tree_entrycount(tree); ++i) {
+      const auto* entry = git_tree_entry_byindex(tree, i);
+      const bool is_folder = git_tree_entry_type(entry) == GIT_OBJECT_TREE;
+      pairs[std::string(git_tree_entry_name(entry)) + (is_folder ? "/" : "")].at(side) = entry;
+    }
+  }
+  return pairs;
+}
+
+bool are_equal(const git_tree_entry* one, const git_tree_entry* other) {
+  return one != nullptr && other != nullptr &&
+         git_tree_entry_filemode(one) == git_tree_entry_filemode(other) &&
+         git_oid_equal(git_tree_entry_id(one), git_tree_entry_id(other)) != 0;
+}
+
+using Visit = std::function<void(const std::string& path, const git_tree_entry* after)>;
+
+/// Visits what differs, in order; a null tree is an empty one. libgit2's own diff reads the index
+/// and obeys settings that hide submodules.
+void compare(git_repository* repository, const git_tree* from, const git_tree* to,
+             const std::string& prefix, const Visit& visit) {
+  for (const auto& [name, entries] : pair_entries({from, to})) {
+    const auto [before, after] = entries;
+    if (are_equal(before, after)) {
+      continue;
+    }
+    if (name.ends_with('/')) {
+      compare(repository, subtree(repository, before).get(), subtree(repository, after).get(),
+              prefix + name, visit);
+    } else {
+      visit(prefix + name, after);
+    }
+  }
+}
+
+class LibraryRepository final : public CommandRepository {
+ public:
+  using CommandRepository::CommandRepository;
+
+  std::optional<Commit> find_commit(const std::string& revision) override try {
+    if (!is_plain_revision(revision)) {
+      return CommandRepository::find_commit(revision);
+    }
+    return read_commit(library(), resolve(library(), revision, GIT_OBJECT_COMMIT));
+  } catch (const Unable&) {
+    return CommandRepository::find_commit(revision);
+  }
+
+  std::optional<std::string> read_file(const Oid& tree, const std::string& path) override try {
+    const auto file = tree_path(path).value_or("");
+    const auto entry = entry_at(tree_of(library(), tree).get(), file, GIT_OBJECT_BLOB);
+    if (!entry) {
+      return std::nullopt;
+    }
+    const auto blob = make(git_blob_lookup, library(), git_tree_entry_id(entry.get()));
+    return std::string(static_cast<const char*>(git_blob_rawcontent(blob.get())),
+                       git_blob_rawsize(blob.get()));
+  } catch (const Unable&) {
+    return CommandRepository::read_file(tree, path);
+  }
+
+  Strings list_files(const Oid& tree, const std::string& folder) override try {
+    auto start = tree_path(folder);
+    if (!start) {
+      return {};
+    }
+    auto root = tree_of(library(), tree);
+    if (!start->empty()) {
+      root = subtree(library(), entry_at(root.get(), *start, GIT_OBJECT_TREE).get());
+      *start += '/';
+    }
+    Strings files;
+    compare(library(), nullptr, root.get(), *start, [&](const auto& path, const auto* entry) {
+      if (git_tree_entry_type(entry) == GIT_OBJECT_BLOB) {
+        files.push_back(path);
+      }
+    });
+    return files;
+  } catch (const Unable&) {
+    return CommandRepository::list_files(tree, folder);
+  }
+
+  Strings changed_paths(const Oid& from_tree, const Oid& to_tree) override try {
+    Strings paths;
+    compare(library(), tree_of(library(), from_tree).get(), tree_of(library(), to_tree).get(), "",
+            [&](const auto& path, const auto* /*after*/) { paths.push_back(path); });
+    return paths;
+  } catch (const Unable&) {
+    return CommandRepository::changed_paths(from_tree, to_tree);
+  }
+
+  std::vector<Commit> history(const std::vector<Oid>& tips, const std::vector<Oid>& hidden) override
+      try {
+    const auto walk = make(git_revwalk_new, library());
+    check(git_revwalk_sorting(walk.get(), GIT_SORT_TOPOLOGICAL));
+    for (const auto& tip : tips) {
+      const auto id = resolve(library(), tip, GIT_OBJECT_COMMIT);
+      check(git_revwalk_push(walk.get(), &id));
+    }
+    for (const auto& boundary : hidden) {
+      const auto id = resolve(library(), boundary, GIT_OBJECT_COMMIT);
+      check(git_revwalk_hide(walk.get(), &id));
+    }
+    std::vector<Commit> commits;
+    git_oid id{};
+    for (int code = 0; (code = git_revwalk_next(&id, walk.get())) != GIT_ITEROVER;) {
+      check(code);
+      commits.push_back(read_commit(library(), id));
+    }
+    return commits;
+  } catch (const Unable&) {
+    return CommandRepository::history(tips, hidden);
+  }
+
+  bool is_ancestor(const Oid& ancestor, const Oid& descendant) override try {
+    const auto older = resolve(library(), ancestor, GIT_OBJECT_COMMIT);
+    const auto newer = resolve(library(), descendant, GIT_OBJECT_COMMIT);
+    return git_oid_equal(&older, &newer) != 0 ||
+           check(git_graph_descendant_of(library(), &newer, &older)) == 1;
+  } catch (const Unable&) {
+    return CommandRepository::is_ancestor(ancestor, descendant);
+  }
+
+ private:
+  void create_worktree(const WorktreeSite& site, const std::string& branch,
+                       const Oid& commit) override try {
+    // libgit2 can neither detach a new worktree nor hand it this one's own settings.
+    const auto& here = git().location().git_dir;
+    if (branch.empty() || fs::exists(here / "config.worktree") ||
+        fs::exists(here / "info/sparse-checkout")) {
+      throw Unable();
+    }
+    const auto ref = make(git_branch_lookup, library(), branch.c_str(), GIT_BRANCH_LOCAL);
+    git_worktree_add_options options{};
+    check(git_worktree_add_options_init(&options, GIT_WORKTREE_ADD_OPTIONS_VERSION));
+    options.lock = 1;
+    options.ref = ref.get();
+    options.checkout_options.checkout_strategy = GIT_CHECKOUT_NONE | GIT_CHECKOUT_DONT_WRITE_INDEX;
+    make(git_worktree_add, library(), site.git_dir.filename().c_str(), site.path.c_str(), &options);
+  } catch (const Unable&) {
+    CommandRepository::create_worktree(clear_worktree_site(git(), site.path), branch, commit);
+  }
+
+  git_repository* library() {
+    static const int started = git_libgit2_init();
+    check(started);
+    if (!handle_) {
+      handle_.emplace();  // Stays null if opening fails, so that it is tried only once.
+      handle_ = make(git_repository_open_ext, git().location().common_dir.c_str(),
+                     unsigned{GIT_REPOSITORY_OPEN_NO_SEARCH}, nullptr);
+    }
+    if (!*handle_) {
+      throw Unable();
+    }
+    return handle_->get();
+  }
+
+  std::optional<Handle<git_repository>> handle_;
+};
+
+}  // namespace
+
+std::unique_ptr<Repository> open_with_libgit2(const Git& git) {
+  return std::make_unique<LibraryRepository>(git);
+}
+
+}  // namespace okstra

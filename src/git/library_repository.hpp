@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "git/repository.hpp"
+
+namespace okstra {
+
+/// Reads objects and makes worktrees with libgit2, which it starts only when first needed. It asks
+/// git whatever libgit2 fails at, and leaves refs to git: libgit2 would skip the user's
+/// reference-transaction hook, and leave a lock behind if we were killed.
+std::unique_ptr<Repository> open_with_libgit2(const Git& git);
+
+}  // namespace okstra

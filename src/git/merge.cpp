@@ -1,0 +1,147 @@
+#include "git/merge.hpp"
+
+#include <set>
+
+#include "git/paths.hpp"
+
+namespace okstra {
+namespace {
+
+constexpr int usage_exit_code = 129;
+
+Git with_fixed_identity(const Git& git) {
+  Variables identity;
+  for (const std::string role : {"GIT_AUTHOR", "GIT_COMMITTER"}) {
+    identity[role + "_NAME"] = "okstra";
+    identity[role + "_EMAIL"] = "okstra@localhost";
+    identity[role + "_DATE"] = "@1000000000 +0000";
+  }
+  return git.with(identity);
+}
+
+bool merges_cleanly_into(const Git& git, const Oid& ours, const Oid& theirs, const Oid& tree) {
+  const auto merged = merge_trees(git, ours, theirs);
+  return merged.conflicts.empty() && merged.tree == tree;
+}
+
+/// Whether `target` has an equivalent of each commit that it lacks, merges aside.
+bool has_every_patch(const Git& git, const Oid& tip, const Oid& target) {
+  return git
+      .run({"rev-list", "--cherry-pick", "--right-only", "--no-merges", "--max-count=1",
+            target + "..." + tip, "--"})
+      .empty();
+}
+
+/// A merge has no patch id, so one that brings changes of its own cannot be accounted for.
+bool has_only_plain_merges(const Git& git, const std::vector<Commit>& commits) {
+  return std::ranges::all_of(commits, [&](const Commit& commit) {
+    const auto& parents = commit.parents;
+    return parents.size() < 2 ||
+           (parents.size() == 2 && merges_cleanly_into(git, parents[0], parents[1], commit.tree));
+  });
+}
+
+bool records_a_new_commit(std::string_view action) {
+  if (action == "cherry-pick: fast-forward") {
+    return false;
+  }
+  if (action.starts_with("merge ") || action.starts_with("pull")) {
+    return action.find(": Merge made by ") != std::string_view::npos;
+  }
+  return action.starts_with("commit") || action.starts_with("cherry-pick:") ||
+         action.starts_with("revert:") || action.starts_with("am:");
+}
+
+}  // namespace
+
+MergedTree merge_trees(const Git& git, const Oid& ours, const Oid& theirs) {
+  const Strings arguments{"merge-tree",  "--write-tree",  "-z",
+                          "--name-only", "--no-messages", "--allow-unrelated-histories",
+                          ours,          theirs};
+  const auto result = git.attempt(arguments);
+  if (result.exit_code == usage_exit_code) {
+    throw misuse("this git cannot merge without a checkout").hint("install git 2.38 or later");
+  }
+  const auto fields = split(result.out, '\0');
+  if (fields.empty() || result.ending != Ending::exited || result.exit_code > 1) {
+    throw git_failure(arguments, result);
+  }
+  MergedTree merged{.tree = fields.front(), .conflicts = {fields.begin() + 1, fields.end()}};
+  sort_unique(merged.conflicts);
+  if (!result.ok() && merged.conflicts.empty()) {
+    merged.conflicts = {"."};
+  }
+  return merged;
+}
+
+Oid commit_tree(const Git& git, const Oid& tree, const std::vector<Oid>& parents,
+                const std::string& message, Authorship authorship) {
+  Strings arguments{"commit-tree", tree};
+  for (const auto& parent : parents) {
+    append(arguments, {"-p", parent});
+  }
+  const auto text = message.ends_with('\n') ? message : message + '\n';
+  if (authorship == Authorship::scratch) {
+    return with_fixed_identity(git).run(arguments, text);
+  }
+  if (git.query({"config", "--type=bool", "commit.gpgSign"}) == "true") {
+    arguments.emplace_back("--gpg-sign");
+  }
+  return git.run(arguments, text);
+}
+
+std::vector<Oid> independent_commits(const Git& git, const std::vector<Oid>& commits) {
+  if (commits.size() < 2) {
+    return commits;
+  }
+  Strings arguments{"merge-base", "--independent"};
+  append(arguments, commits);
+  const auto lines = split(git.run(arguments), '\n');
+  std::set<Oid> unplaced(lines.begin(), lines.end());
+  std::vector<Oid> independent;
+  for (const auto& commit : commits) {
+    if (unplaced.erase(commit) != 0) {
+      independent.push_back(commit);
+    }
+  }
+  return independent;
+}
+
+bool is_merged(const Git& git, Repository& repository, const Oid& tip, const Oid& target) {
+  if (repository.is_ancestor(tip, target)) {
+    return true;
+  }
+  const auto work = repository.find_commit(tip).value().tree;
+  const auto present = repository.find_commit(target).value().tree;
+  if (work == present) {
+    return true;
+  }
+  const auto base = git.query({"merge-base", tip, target});
+  if (!base) {
+    return false;
+  }
+  if (merges_cleanly_into(git, target, tip, present)) {
+    return true;
+  }
+  if (has_every_patch(git, tip, target) &&
+      has_only_plain_merges(git, repository.history({tip}, {target}))) {
+    return true;
+  }
+  return has_every_patch(git, commit_tree(git, work, {*base}, "Squash", Authorship::scratch),
+                         target);
+}
+
+std::vector<Oid> commits_made_on(const Git& git, const std::string& branch) {
+  const auto reflog = git.run({"log", "--walk-reflogs", "--ignore-missing", "--no-show-signature",
+                               "--format=%H %gs", "refs/heads/" + branch, "--"});
+  std::vector<Oid> made;
+  for (const auto& line : split(reflog, '\n')) {
+    const auto space = line.find(' ');
+    if (records_a_new_commit(std::string_view(line).substr(space + 1))) {
+      made.push_back(line.substr(0, space));
+    }
+  }
+  return made;
+}
+
+}  // namespace okstra

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "util/text.hpp"
+
+namespace okstra {
+
+/// A path as trees and the index spell it ("" for the top); nothing if it leaves the work tree.
+std::optional<std::string> tree_path(const std::string& path);
+
+/// Puts paths in git's order, which is that of their bytes, each once.
+void sort_unique(Strings& paths);
+
+}  // namespace okstra

@@ -1,0 +1,150 @@
+// What HEAD and the index say, read without looking at the work tree.
+
+#include <map>
+#include <memory>
+
+#include "git/index.hpp"
+#include "git/paths.hpp"
+
+namespace okstra {
+namespace {
+
+constexpr std::string_view branch_prefix = "refs/heads/";
+
+std::string branch_of(std::string_view ref) {
+  return ref.starts_with(branch_prefix) ? std::string(ref.substr(branch_prefix.size())) : "";
+}
+
+/// Takes one answer of `git cat-file --batch` off the front of its output.
+std::optional<std::string> take_blob(std::string_view& output, const std::string& name) {
+  if (const auto missing = name + " missing\n"; output.starts_with(missing)) {
+    output.remove_prefix(missing.size());
+    return std::nullopt;
+  }
+  const auto header = first_line(output);
+  const auto fields = split(header, ' ');
+  output = output.substr(header.size() + 1);
+  if (fields.size() != 3) {
+    return std::nullopt;  // "<oid> submodule"
+  }
+  const auto size = static_cast<std::size_t>(parse_integer(fields[2]).value());
+  const auto content = output.substr(0, size);
+  output = output.substr(size + 1);
+  return fields[1] == "blob" ? std::optional<std::string>(content) : std::nullopt;
+}
+
+class StagedFiles {
+ public:
+  explicit StagedFiles(Git git) : git_(std::move(git)) {}
+
+  std::optional<std::string> read(const std::string& given) {
+    const auto path = tree_path(given).value_or("");
+    if (path.empty()) {
+      return std::nullopt;
+    }
+    if (project_files_.empty()) {
+      read_project_files();
+    }
+    const auto known = project_files_.find(path);
+    return known != project_files_.end() ? known->second : fetch({path}).front();
+  }
+
+  [[nodiscard]] Strings list(const std::string& given) const {
+    const auto folder = tree_path(given);
+    if (!folder) {
+      return {};
+    }
+    const auto pathspec = folder->empty() ? "." : *folder + '/';
+    const auto promised = only_intended(pathspec);
+    Strings files;
+    for (const auto& entry : git_.paths({"ls-files", "--stage", "-z", "--", pathspec})) {
+      const auto tab = entry.find('\t');
+      const bool is_file = !entry.starts_with("160000") && entry[tab - 1] == '0';
+      if (auto path = entry.substr(tab + 1);
+          is_file && !std::ranges::binary_search(promised, path)) {
+        files.push_back(std::move(path));
+      }
+    }
+    sort_unique(files);
+    return files;
+  }
+
+ private:
+  /// Every commit looks for both, so one process answers for both.
+  void read_project_files() {
+    const Strings paths{".okstra/project.json", ".project-docs/okstra/project.json"};
+    auto contents = fetch(paths);
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      project_files_[paths[i]] = std::move(contents[i]);
+    }
+  }
+
+  [[nodiscard]] std::vector<std::optional<std::string>> fetch(const Strings& paths) const {
+    std::string names;
+    for (const auto& path : paths) {
+      names += ":0:" + path + '\0';
+    }
+    const auto output = git_.output({"cat-file", "--batch", "-z"}, names);
+    std::string_view rest = output;
+    std::vector<std::optional<std::string>> contents;
+    for (const auto& path : paths) {
+      auto content = take_blob(rest, ":0:" + path);
+      if (content && content->empty() && !only_intended(path).empty()) {
+        content.reset();
+      }
+      contents.push_back(std::move(content));
+    }
+    return contents;
+  }
+
+  /// `git add -N` leaves an empty entry that no commit records.
+  [[nodiscard]] Strings only_intended(const std::string& pathspec) const {
+    return git_.paths({"diff-files", "--name-only", "-z", "--diff-filter=A", "--", pathspec});
+  }
+
+  Git git_;
+  std::map<std::string, std::optional<std::string>> project_files_;
+};
+
+}  // namespace
+
+std::optional<std::string> current_branch(const Git& git) {
+  const auto ref = git.query({"symbolic-ref", "--quiet", "HEAD"});
+  return ref ? std::optional(branch_of(*ref)) : std::nullopt;
+}
+
+std::vector<Oid> merge_heads(const Git& git) {
+  return split_list(read_if_present(git.location().git_dir / "MERGE_HEAD").value_or(""), "\n");
+}
+
+std::optional<std::string> rebased_branch(const Git& git) {
+  for (const char* folder : {"rebase-merge", "rebase-apply"}) {
+    if (const auto ref = read_if_present(git.location().git_dir / folder / "head-name")) {
+      return branch_of(trim(*ref));
+    }
+  }
+  return std::nullopt;
+}
+
+Strings staged_paths(const Git& git, const Oid& against) {
+  Strings arguments{"diff",
+                    "--cached",
+                    "--name-only",
+                    "-z",
+                    "--no-renames",
+                    "--no-relative",
+                    "--ignore-submodules=none"};
+  if (!against.empty()) {
+    arguments.push_back(against);
+  }
+  arguments.emplace_back("--");
+  return git.paths(arguments);
+}
+
+FileSource staged_files(const Git& git) {
+  const auto files = std::make_shared<StagedFiles>(git);
+  return {.read = [files](const std::string& path) { return files->read(path); },
+          .list = [files](const std::string& folder) { return files->list(folder); }};
+}
+
+}  // namespace okstra

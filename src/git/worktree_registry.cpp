@@ -1,0 +1,122 @@
+#include "git/worktree_registry.hpp"
+
+#include "util/hash.hpp"
+
+namespace okstra {
+namespace {
+
+Path registry_of(const Git& git) {
+  return git.location().common_dir / "worktrees";
+}
+
+std::string line_in(const Path& file) {
+  return first_line(read_if_present(file).value_or(""));
+}
+
+/// Empty if the entry does not say yet.
+Path folder_of(const Path& git_dir) {
+  const auto link = line_in(git_dir / "gitdir");
+  return link.empty() ? Path() : fs::weakly_canonical((git_dir / link).parent_path());
+}
+
+std::string branch_in(const Git& git, const Path& git_dir) {
+  constexpr std::string_view prefix = "ref: refs/heads/";
+  auto head = line_in(git_dir / "HEAD");
+  if (head == "ref: refs/heads/.invalid") {  // The real one is in a reftable.
+    head = "ref: " +
+           git.with({{"GIT_DIR", git_dir}}).query({"symbolic-ref", "--quiet", "HEAD"}).value_or("");
+  }
+  return head.starts_with(prefix) ? head.substr(prefix.size()) : "";
+}
+
+bool is_whole(const Path& git_dir) {
+  const auto folder = folder_of(git_dir);
+  const bool in_cradle =
+      git_dir.filename().native().starts_with("okstra-") && folder.filename() == git_dir.filename();
+  return !folder.empty() && !in_cradle && !line_in(git_dir / "commondir").empty() &&
+         line_in(git_dir / "HEAD").find_first_not_of('0') != std::string::npos;
+}
+
+/// Empty in a bare repository.
+Path main_folder(const Git& git) {
+  const auto& [top, git_dir, common_dir] = git.location();
+  if (git_dir == common_dir) {
+    return top;
+  }
+  const auto result =
+      git.with({{"GIT_DIR", common_dir}, {"GIT_WORK_TREE", std::nullopt}})
+          .attempt({"-C", common_dir.parent_path(), "rev-parse", "--show-toplevel"});
+  const Path folder = first_line(result.out);
+  // Nothing records the folder that belongs to a `--separate-git-dir`.
+  const bool is_known = common_dir.filename() == ".git" || folder != common_dir.parent_path();
+  return result.ok() && is_known ? folder : Path();
+}
+
+/// An entry that `git worktree move` took elsewhere keeps its name, so that name is passed over.
+WorktreeSite choose_site(const Git& git, const Path& path) {
+  for (std::string seed = path;; seed += '+') {
+    const auto name = "okstra-" + sha256(seed).substr(0, 12);
+    WorktreeSite site{path, registry_of(git) / name, path.parent_path() / name};
+    const auto owner = folder_of(site.git_dir);
+    if (owner.empty() || owner == site.path || owner == site.cradle) {
+      return site;
+    }
+  }
+}
+
+void remove_unfilled(const Path& folder) {
+  if (holds_files(folder)) {
+    throw refusal("cannot make a worktree at '{}': something else is there", folder.native())
+        .hint("move it away, and run the command again");
+  }
+  fs::remove(folder / ".git");
+  fs::remove(folder);
+}
+
+}  // namespace
+
+std::vector<Worktree> registered_worktrees(const Git& git) {
+  std::vector<Worktree> found;
+  if (const auto top = main_folder(git); !top.empty()) {
+    const auto& common_dir = git.location().common_dir;
+    found.push_back({top, common_dir, branch_in(git, common_dir)});
+  }
+  for (const auto& git_dir : list_directory(registry_of(git))) {
+    if (is_whole(git_dir)) {
+      found.push_back({folder_of(git_dir), git_dir, branch_in(git, git_dir)});
+    }
+  }
+  return found;
+}
+
+void unregister_worktree(const Git& git, const Path& git_dir) {
+  if (git_dir.parent_path() != registry_of(git)) {
+    throw refusal("'{}' does not belong to a linked worktree", git_dir.native());
+  }
+  fs::remove(git_dir / "gitdir");
+  fs::remove_all(git_dir);
+}
+
+WorktreeSite clear_worktree_site(const Git& git, const Path& path) {
+  auto site = choose_site(git, path);
+  remove_unfilled(site.path);
+  remove_unfilled(site.cradle);
+  for (const auto& git_dir : list_directory(registry_of(git))) {
+    if (git_dir == site.git_dir || folder_of(git_dir) == path) {
+      unregister_worktree(git, git_dir);
+    }
+  }
+  make_directories(path.parent_path());
+  return site;
+}
+
+bool holds_files(const Path& folder) {
+  if (!fs::is_directory(folder)) {
+    return fs::exists(fs::symlink_status(folder));
+  }
+  return std::ranges::any_of(list_directory(folder), [](const Path& entry) {
+    return entry.filename() != ".git" || !fs::is_regular_file(entry);
+  });
+}
+
+}  // namespace okstra

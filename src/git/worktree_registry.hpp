@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "git/repository.hpp"
+
+namespace okstra {
+
+// The `worktrees` folder of a repository, as gitrepository-layout(5) describes it. Neither git nor
+// libgit2 copes with an entry that a crash left half made, so it is read and cleared here.
+
+/// The main worktree (unless bare), then the linked ones whose entries are whole.
+std::vector<Worktree> registered_worktrees(const Git& git);
+
+/// Removes an entry in such a way that what a crash leaves of it is no longer an entry.
+void unregister_worktree(const Git& git, const Path& git_dir);
+
+/// Where a new worktree and its entry go.
+struct WorktreeSite {
+  Path path;
+  Path git_dir;
+  /// git names an entry after its folder, so it makes the worktree here, and then moves it.
+  Path cradle;
+};
+
+/// Makes way for a worktree: clears what earlier attempts left, and makes the parent folder.
+/// Refuses a path that holds anything else.
+WorktreeSite clear_worktree_site(const Git& git, const Path& path);
+
+/// Whether a folder holds more than the `.git` file that an unfilled worktree has.
+bool holds_files(const Path& folder);
+
+}  // namespace okstra

@@ -1,0 +1,160 @@
+#include "git/index.hpp"
+
+#include <cstdlib>
+
+#include "git/sample.hpp"
+#include "support/catch.hpp"
+#include "support/helpers.hpp"
+
+namespace okstra {
+namespace {
+
+/// Our own directory and variables, for as long as it lives.
+class Surroundings {
+ public:
+  Surroundings(const Path& directory, std::map<std::string, std::string> variables)
+      : variables_(std::move(variables)) {
+    fs::current_path(directory);
+    for (const auto& [name, value] : variables_) {
+      ::setenv(name.c_str(), value.c_str(), 1);
+    }
+  }
+  Surroundings(const Surroundings&) = delete;
+  Surroundings& operator=(const Surroundings&) = delete;
+  ~Surroundings() {
+    std::error_code ignored;
+    fs::current_path(before_, ignored);
+    for (const auto& [name, value] : variables_) {
+      ::unsetenv(name.c_str());
+    }
+  }
+
+ private:
+  Path before_ = fs::current_path();
+  std::map<std::string, std::string> variables_;
+};
+
+TEST_CASE("git's relative variables keep their meaning here, and are dropped elsewhere") {
+  const Sample sample;
+  const Sample other;
+  sample.sh("mkdir d; echo 1 >d/a; GIT_INDEX_FILE=.git/next git add d/a");
+  const Surroundings hook(sample.top / "d", {{"GIT_DIR", "../.git"},
+                                             {"GIT_WORK_TREE", ".."},
+                                             {"GIT_INDEX_FILE", ".git/next"},
+                                             {"GIT_AUTHOR_NAME", "Inherited"},
+                                             {"GIT_CONFIG_PARAMETERS", "'okstra.x=1'"}});
+  CHECK(Git::here().location().top == sample.top);
+  CHECK(staged_paths(Git::here()) == Strings{"d/a"});
+  const auto elsewhere = Git::at(other.top);
+  CHECK(elsewhere.location().git_dir == other.top / ".git");
+  CHECK(Config(elsewhere).get("okstra.x") == "1");
+  CHECK(elsewhere.run({"var", "GIT_AUTHOR_IDENT"}).starts_with("Test"));
+  for (const auto& name : split(elsewhere.run({"rev-parse", "--local-env-vars"}), '\n')) {
+    CHECK(without_repository_variables().contains(name));
+  }
+}
+
+TEST_CASE("a commit keeps the user's author, and its hooks get none of our settings") {
+  const Sample sample;
+  write_file(sample.top / ".git/hooks/pre-commit", "#!/bin/sh\nenv >seen\n", FileKind::executable);
+  const Surroundings user(sample.top, {{"GIT_AUTHOR_NAME", "Chosen"}});
+  Git::at(sample.top).run({"-c", "a.b=c", "commit", "--allow-empty", "-m", "M"});
+  const auto seen = read_file(sample.top / "seen");
+  CHECK(mentions(seen, "GIT_AUTHOR_NAME=Chosen"));
+  CHECK(!mentions(seen, "PATHSPECS"));
+  CHECK(!mentions(seen, "OPTIONAL_LOCKS"));
+}
+
+TEST_CASE("a folder outside any repository is refused by name") {
+  const TemporaryDirectory folder;
+  CHECK(mentions(failure_of([&] { Git::at(folder.path()); }), "is not in a git repository"));
+}
+
+TEST_CASE("configuration is read as git reads it") {
+  const Sample sample;
+  sample.sh(
+      "printf '[okstra]\\nbare\\njobs = x\\n[Okstra \"worker.A.b\"]\\nCmd = 1\\ncmd = 2\\n' "
+      ">>.git/config");
+  const Config config(sample.git);
+  CHECK(config.all("OKSTRA.worker.A.b.CMD") == Strings{"1", "2"});
+  CHECK(!config.get("okstra.worker.a.b.cmd"));
+  CHECK(config.subsections("okstra.worker") == Strings{"A.b"});
+  CHECK(config.flag("okstra.bare"));
+  CHECK(config.positive("okstra.worker.A.b.cmd", 9) == 2);
+  CHECK(mentions(failure_of([&] { (void)config.positive("okstra.jobs", 4); }), "okstra.jobs"));
+}
+
+TEST_CASE("staged files are the index's, not the work tree's") {
+  const Sample sample;
+  sample.sh(
+      "mkdir d .okstra; echo staged >'d/a\n*'; echo {} >.okstra/project.json; : >empty\n"
+      "git add .; echo edited >'d/a\n*'; echo 1 >d/intended; git add -N d/intended");
+  const auto files = staged_files(sample.git);
+  CHECK(files.read("d/a\n*") == "staged\n");
+  CHECK(files.read(".okstra/project.json") == "{}\n");
+  CHECK(files.read("empty") == "");
+  for (const char* path :
+       {".project-docs/okstra/project.json", "d", "d/intended", "../x", "n\no"}) {
+    CHECK(!files.read(path));
+  }
+  CHECK(files.list("d") == Strings{"d/a\n*"});
+  CHECK(files.list("") == staged_paths(sample.git));
+  CHECK(staged_tree(sample.git) == sample.sh("git write-tree"));
+}
+
+TEST_CASE("the content tree sees every edit, and is what staging gives") {
+  const std::string script = GENERATE(
+      "echo 2 >a", "git update-index --assume-unchanged a; echo 2 >a",
+      "git update-index --skip-worktree a; echo 2 >a", "git update-index --split-index; echo 2 >a",
+      "git config status.showUntrackedFiles no; git rm -q --cached a; echo 2 >a",
+      "git checkout -q -b s; echo 3 >a; git commit -qam 3; git checkout -q main\n"
+      "echo 4 >a; git commit -qam 4; git merge s || echo 2 >a");
+  INFO(script);
+  const Sample sample;
+  sample.commit("echo 1 >a");
+  sample.sh(script);
+  const auto index = read_file(sample.git.index_file());
+  const auto untracked = untracked_paths(sample.git);
+
+  CHECK(uncommitted_paths(sample.git) == Strings{"a"});
+  sample.sh("echo 1 >by-product");
+  const auto tree = content_tree(sample.git, untracked);
+  CHECK(read_file(sample.git.index_file()) == index);
+  CHECK(sample.open()->read_file(tree, "a") == "2\n");
+  CHECK(sample.open()->list_files(tree, "") == Strings{"a"});
+  stage_changes(sample.git, untracked);
+  CHECK(staged_tree(sample.git) == tree);
+}
+
+TEST_CASE("merges and rebases under way are noticed") {
+  const Sample sample;
+  sample.commit("echo 0 >a");
+  const auto main = sample.commit("echo 1 >a");
+  sample.commit("git checkout -q -b side HEAD~1; echo 2 >a");
+  CHECK(!rebased_branch(sample.git));
+  sample.sh("git merge main || :");
+  CHECK(merge_heads(sample.git) == Strings{main});
+  sample.sh("git merge --abort; git rebase main || :");
+  CHECK(rebased_branch(sample.git) == "side");
+}
+
+TEST_CASE("a new worktree gets its submodules and the included ignored files") {
+  const Sample sample;
+  const auto head = sample.commit(
+      "git init -q ../sub; git -C ../sub commit -q --allow-empty -m Sub\n"
+      "git -c protocol.file.allow=always submodule -q add ../sub\n"
+      "printf '.env\\nbulk\\n' >.gitignore; printf '.env\\nloose\\n' >.worktreeinclude");
+  sample.sh("touch .env bulk loose");
+  const auto path = sample.open()->add_worktree(sample.scratch.path() / "w", "", head).path;
+  const Surroundings local(path, {{"GIT_ALLOW_PROTOCOL", "file"}});
+  check_out(Git::at(path));
+  CHECK(copy_included_files(sample.git, path) == Strings{".env"});
+  CHECK(copy_included_files(sample.git, path).empty());
+  sample.sh(
+      "cd ../w; git config submodule.sub.ignore all\n"
+      "git -C sub config status.showUntrackedFiles no; touch sub/new");
+  CHECK(uncommitted_paths(Git::at(path)) == Strings{"sub"});
+}
+
+}  // namespace
+}  // namespace okstra
