@@ -136,7 +136,7 @@ class OpenAi:
 class Google:
     def read(self, path: str, body: Json) -> Conversation:
         parts = [part for content in body["contents"] for part in content["parts"]]
-        results = [part["functionResponse"]["response"] for part in parts if "functionResponse" in part]
+        results = [part["functionResponse"] for part in parts if "functionResponse" in part]
         model = path.partition("/models/")[2].partition(":")[0]
         return Conversation(model, texts(parts), results)
 
