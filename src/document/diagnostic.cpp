@@ -18,6 +18,12 @@ bool has_errors(const Diagnostics& diagnostics) {
          diagnostics.end();
 }
 
+Diagnostics in_order(Diagnostics diagnostics) {
+  std::ranges::sort(diagnostics);
+  diagnostics.erase(std::ranges::unique(diagnostics).begin(), diagnostics.end());
+  return diagnostics;
+}
+
 void Reporter::error(int line, std::string rule, std::string message) const {
   into_->push_back({file_, line, Severity::error, std::move(rule), std::move(message)});
 }

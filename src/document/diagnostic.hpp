@@ -18,6 +18,8 @@ struct Diagnostic {
   Severity severity = Severity::error;
   std::string rule;
   std::string message;
+
+  auto operator<=>(const Diagnostic&) const = default;
 };
 
 using Diagnostics = std::vector<Diagnostic>;
@@ -26,6 +28,9 @@ using Diagnostics = std::vector<Diagnostic>;
 Strings format_diagnostics(const Diagnostics& diagnostics);
 
 bool has_errors(const Diagnostics& diagnostics);
+
+/// By file and line, with each said once.
+Diagnostics in_order(Diagnostics diagnostics);
 
 /// Collects the diagnostics of one file.
 class Reporter {

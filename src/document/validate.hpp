@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <optional>
 #include <string>
@@ -22,5 +21,20 @@ struct ValidationContext {
 /// The gated documents that changing or deleting these paths calls into question, judged against
 /// their contracts. Paths that have nothing to do with okstra cost no parsing.
 Diagnostics validate_changes(const Strings& changed_paths, const ValidationContext& context);
+
+/// Every gated document, and the project's own contracts.
+Diagnostics validate_all(const ValidationContext& context);
+
+/// What the caller knows better than the document; each may be empty.
+struct ValidationOptions {
+  std::string type;
+  std::string brief;  ///< A path of the context's files.
+};
+
+/// One document, gated or not, as if these bytes were at `path` among the context's files. An
+/// unknown type in the options is an error.
+Diagnostics validate_document(const std::string& path, const std::string& bytes,
+                              const ValidationContext& context,
+                              const ValidationOptions& options = {});
 
 }  // namespace okstra
