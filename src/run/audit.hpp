@@ -7,4 +7,7 @@ namespace okstra {
 /// What is wrong with a task's reviews and their record, a sentence each.
 Strings audit_reviews(const Task& task, const TaskState& state);
 
+/// The same for a task folder by itself, with no ledger to hold it against.
+Strings audit_folder(const Path& folder);
+
 }  // namespace okstra

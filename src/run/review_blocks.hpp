@@ -29,4 +29,7 @@ struct ExpectedBlocks {
 std::vector<ReviewBlock> parse_review_blocks(std::string_view answer,
                                              const ExpectedBlocks& expected);
 
+/// The `fid` of the first block, which is empty if it has none. Nothing if no block opens.
+std::optional<std::string> first_review_fid(std::string_view answer);
+
 }  // namespace okstra

@@ -1,0 +1,122 @@
+#include "run/audit.hpp"
+
+#include <fmt/core.h>
+
+#include "document/decode.hpp"
+#include "ledger/verdicts.hpp"
+#include "run/record/logged.hpp"
+#include "run/record/merge.hpp"
+#include "run/record/metrics.hpp"
+#include "run/record/review_files.hpp"
+#include "util/files.hpp"
+
+namespace okstra {
+namespace {
+
+/// `reviews/<tid>-<B|C>-<report|feedback>.md`
+struct ReviewFile {
+  std::string name;
+  std::string tid;
+  Phase phase = Phase::spec;
+  bool is_report = false;
+};
+
+std::vector<ReviewFile> review_files(const Path& folder) {
+  std::vector<ReviewFile> files;
+  for (const auto& path : list_directory(folder / record_name::reviews)) {
+    const auto name = path.filename().native();
+    for (const auto phase : {Phase::spec, Phase::code}) {
+      for (const std::string_view kind : {"report", "feedback"}) {
+        if (const auto ending = fmt::format("-{}-{}.md", phase_names[phase], kind);
+            name.ends_with(ending)) {
+          files.push_back({fmt::format("{}/{}", record_name::reviews, name),
+                           name.substr(0, name.size() - ending.size()), phase, kind == "report"});
+        }
+      }
+    }
+  }
+  return files;
+}
+
+bool is_marked_parallel(const Path& report) {
+  Diagnostics ignored;
+  const auto bytes = read_file(report);
+  const auto text = decode_text(bytes, Reporter(report, ignored)).value_or(bytes);
+  return std::ranges::any_of(
+      split(text, '\n'), [](const auto& line) { return trim(line).starts_with(parallel_mark); });
+}
+
+/// `parallel` holds the C reports that the ledger knows to have run beside B.
+Strings audit_log(const Path& folder, const std::set<std::string>& parallel) {
+  Diagnostics diagnostics;
+  const auto path = folder / record_name::log;
+  const auto log = read_document(read_if_present(path).value_or(""), Reporter(path, diagnostics));
+  if (!log) {
+    return format_diagnostics(diagnostics);
+  }
+  const auto logged = read_logged(*log);
+  Strings findings;
+  for (const auto& file : review_files(folder)) {
+    if (!logged.paths.contains(file.name) && !logged.reviews.contains({file.tid, file.phase})) {
+      findings.push_back(fmt::format("'{}' has no row in {}", file.name, record_name::log));
+    }
+    if (file.phase == Phase::code && file.is_report && !logged.checked.contains(file.tid) &&
+        (parallel.contains(file.name) || is_marked_parallel(folder / file.name))) {
+      findings.push_back(fmt::format("'{}' was written beside phase B, but {} has no row {}{}",
+                                     file.name, record_name::log, check_row_prefix, file.tid));
+    }
+  }
+  for (const auto& name : logged.paths) {
+    if (!fs::exists(folder / name)) {
+      findings.push_back(
+          fmt::format("{} names '{}', which does not exist", record_name::log, name));
+    }
+  }
+  if (logged.has_fallback &&
+      !has_degradation_metric(read_if_present(folder / record_name::metrics).value_or(""))) {
+    findings.push_back(fmt::format("{} tells of a model fallback, but {} has no '{}'",
+                                   record_name::log, record_name::metrics, degradation_metric));
+  }
+  return findings;
+}
+
+bool lacks_fallback_metric(const Task& task, const TaskState& state) {
+  const auto metrics = read_if_present(task.task_dir(state) / record_name::metrics).value_or("");
+  const auto missing = missing_lines(metric_lines(task.key().id(), state), split(metrics, '\n'));
+  return has_degradation_metric(join(missing, "\n"));
+}
+
+}  // namespace
+
+Strings audit_reviews(const Task& task, const TaskState& state) {
+  const Verdicts verdicts(state);
+  Strings findings;
+  std::set<std::string> parallel;
+  for (const auto& id : state.planned_ids()) {
+    if (const auto shortfall = verdicts.shortfall(id)) {
+      findings.push_back(
+          fmt::format("{}: {}; run: git okstra review", label(state.stage(id)), *shortfall));
+    }
+    for (const auto phase : {Phase::spec, Phase::code}) {
+      if (const auto& history = verdicts.history(id, phase); !history.empty()) {
+        append(findings, review_file_faults(task, state, *history.back().verdict));
+        if (history.back().review->parallel) {
+          parallel.insert(report_file(*history.back().verdict));
+        }
+      }
+    }
+  }
+  append(findings, audit_log(task.task_dir(state), parallel));
+  if (lacks_fallback_metric(task, state)) {
+    findings.push_back(fmt::format(
+        "{} lacks a reviewer's fallback; run: git okstra review audit --restore --task {}",
+        record_name::metrics, task.key().text()));
+  }
+  return findings;
+}
+
+Strings audit_folder(const Path& folder) {
+  return audit_log(folder, {});
+}
+
+}  // namespace okstra

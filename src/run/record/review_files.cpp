@@ -1,0 +1,122 @@
+#include "run/record/review_files.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "ledger/verdicts.hpp"
+#include "run/record/layout.hpp"
+#include "run/record/text.hpp"
+#include "util/files.hpp"
+#include "util/hash.hpp"
+
+namespace okstra {
+namespace {
+
+constexpr std::size_t hash_length = 16;
+
+std::string file_of(const Verdict& verdict, std::string_view ending) {
+  return fmt::format("{}/{}-{}-{}.md", record_name::reviews, review_id(verdict.stage),
+                     phase_names[verdict.phase], ending);
+}
+
+std::string copy_file_of(const Verdict& verdict, std::string_view report) {
+  return file_of(verdict, sha256(report).substr(0, hash_length));
+}
+
+/// Nothing if the copy is gone, or no longer has the hash in its name.
+std::optional<std::string> kept_report(const Task& task, const Verdict& verdict) {
+  auto report = read_if_present(task.state_dir() / verdict.report);
+  return report && copy_file_of(verdict, *report) == verdict.report ? report : std::nullopt;
+}
+
+Path published_list(const Task& task) {
+  return task.state_dir() / "published-reviews";
+}
+
+void publish(const Path& folder, const Verdict& verdict, std::string_view report) {
+  write_if_changed(folder / report_file(verdict), report);
+  if (passes(verdict.judgement)) {
+    fs::remove(folder / feedback_file(verdict));
+  } else {
+    write_if_changed(folder / feedback_file(verdict), report);
+  }
+}
+
+/// git may change the line endings of a committed report.
+std::optional<std::string> read_as_text(const Path& path) {
+  const auto bytes = read_if_present(path);
+  return bytes ? std::optional(replace_all(*bytes, "\r\n", "\n")) : std::nullopt;
+}
+
+}  // namespace
+
+std::string report_file(const Verdict& verdict) {
+  return file_of(verdict, "report");
+}
+
+std::string feedback_file(const Verdict& verdict) {
+  return file_of(verdict, "feedback");
+}
+
+std::string keep_report(const Task& task, const Verdict& verdict, std::string_view report) {
+  auto name = copy_file_of(verdict, report);
+  write_if_changed(task.state_dir() / name, report);
+  return name;
+}
+
+void publish_reviews(const Task& task, const TaskState& state) {
+  const auto listed = split(read_if_present(published_list(task)).value_or(""), '\n');
+  const std::set<std::string> published(listed.begin(), listed.end());
+  const Verdicts verdicts(state);
+  std::string list;
+  for (const auto& stage : state.planned_ids()) {
+    for (const auto phase : {Phase::spec, Phase::code}) {
+      const auto& history = verdicts.history(stage, phase);
+      if (history.empty()) {
+        continue;
+      }
+      const auto& verdict = *history.back().verdict;
+      const auto entry = fmt::format("{} {}", verdict.report, history.size());
+      if (!published.contains(entry)) {
+        const auto report = kept_report(task, verdict);
+        if (!report) {
+          continue;
+        }
+        publish(task.task_dir(state), verdict, *report);
+      }
+      list += entry + '\n';
+    }
+  }
+  if (!list.empty()) {
+    write_if_changed(published_list(task), list);
+  }
+}
+
+void forget_published(const Task& task) {
+  fs::remove(published_list(task));
+}
+
+Strings review_file_faults(const Task& task, const TaskState& state, const Verdict& verdict) {
+  const auto report = kept_report(task, verdict);
+  if (!report) {
+    return {fmt::format("the saved report '{}' is missing or damaged; review the stage again",
+                        (task.state_dir() / verdict.report).native())};
+  }
+  Strings faults;
+  const auto compare = [&](const std::string& name, const std::optional<std::string>& wanted) {
+    const auto found = read_as_text(task.task_dir(state) / name);
+    if (found == wanted) {
+      return;
+    }
+    const auto* fault =
+        wanted ? "differs from the saved verdict" : "is there, but the review passed";
+    faults.push_back(fmt::format("'{}' {}; run: git okstra review audit --restore --task {}", name,
+                                 found ? fault : "is missing", task.key().text()));
+  };
+  compare(report_file(verdict), report);
+  compare(feedback_file(verdict), passes(verdict.judgement) ? std::nullopt : report);
+  return faults;
+}
+
+}  // namespace okstra

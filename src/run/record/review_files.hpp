@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ledger/task.hpp"
+
+namespace okstra {
+
+// Both are from the task folder.
+std::string report_file(const Verdict& verdict);
+std::string feedback_file(const Verdict& verdict);
+
+/// Keeps a verdict's report for good, and returns its path from the state directory.
+std::string keep_report(const Task& task, const Verdict& verdict, std::string_view report);
+
+/// Copies the latest reports into the task folder, each only once.
+void publish_reviews(const Task& task, const TaskState& state);
+
+/// Makes the next publish_reviews() copy them all again.
+void forget_published(const Task& task);
+
+/// How the files in the task folder differ from a verdict, a sentence each.
+Strings review_file_faults(const Task& task, const TaskState& state, const Verdict& verdict);
+
+}  // namespace okstra

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "document/markdown.hpp"
+#include "util/descriptor.hpp"
+
+namespace okstra {
+
+/// On one line, and escaped so that Markdown shows it as it is, in a table as anywhere else.
+std::string markdown_text(std::string_view text);
+
+/// On one line, as a code span.
+std::string markdown_code(std::string_view text);
+
+/// The start of what a worker or a person said, as text between double quotes.
+std::string markdown_quote(std::string_view text);
+
+/// The first word of a heading as it was written, less any colon after it.
+std::string heading_word(const Document& document, const Section& section);
+
+/// Leaves a file alone that already has these bytes.
+void write_if_changed(const Path& path, std::string_view bytes);
+
+}  // namespace okstra
