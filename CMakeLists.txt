@@ -3,6 +3,7 @@ project(git-okstra VERSION 0.1.0 LANGUAGES CXX)
 
 option(OKSTRA_TESTS "Build the tests" OFF)
 option(OKSTRA_WERROR "Treat compiler warnings as errors" OFF)
+option(OKSTRA_PCH "Precompile the common headers, for a quicker whole build" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -11,15 +12,22 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Designated initialisers leave out the members whose defaults are wanted.
 add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # When it optimises, GCC 12 sees impossible sizes inside std::string's own code.
+  add_compile_options(-Wno-restrict -Wno-stringop-overflow)
+endif()
 if(OKSTRA_WERROR)
   add_compile_options(-Werror)
 endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/precompiled.cmake)
 add_subdirectory(src)
 
 install(TARGETS git-okstra)
+install(DIRECTORY man/ DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" OPTIONAL
+  FILES_MATCHING PATTERN "*.1")
 
 if(OKSTRA_TESTS)
   enable_testing()

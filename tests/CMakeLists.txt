@@ -9,6 +9,9 @@ target_compile_definitions(test_support PRIVATE
 # Catch2's templates take several times longer to compile when optimised, and gain nothing.
 target_compile_options(test_support PUBLIC -O0)
 
+okstra_declare_headers(test_headers unit/support/catch.hpp)
+target_link_libraries(test_headers PRIVATE test_support)
+
 # unit/<folder> tests src/<folder>, and links nothing that comes after it.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" unit/*)
 list(REMOVE_ITEM folders support)
@@ -16,6 +19,7 @@ foreach(folder IN LISTS folders)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "unit/${folder}/*.cpp")
   add_executable(test_${folder} ${sources})
   target_link_libraries(test_${folder} PRIVATE okstra_${folder} test_support)
+  okstra_use_headers(test_${folder} test_headers)
   add_test(NAME unit/${folder} COMMAND test_${folder})
 endforeach()
 

@@ -92,16 +92,6 @@ void PlanField::refuse(std::string_view fault) const {
   reporter_->error(value_->line, "plan-field", fmt::format("'{}' {}", key_, fault));
 }
 
-void check_negated_commands(const Document& document, LineRange yaml, const Reporter& reporter) {
-  for (int line = yaml.first; line < std::min(yaml.end, document.whole().end); ++line) {
-    const auto text = join(split_list(document.source({line, line + 1}), " \t\n"), " ");
-    const auto has = [&](const char* start) { return text.find(start) != std::string::npos; };
-    if (text.starts_with("- ! ") || has("command: !") || has("setup: !") || has("suite: !")) {
-      reporter.error(line, "plan-field", "YAML would drop this '!'; put the command in quotes");
-    }
-  }
-}
-
 void read_plan_settings(const Value& settings, Plan& plan, const Reporter& reporter) {
   for (const auto& [written, value] : settings.members()) {
     const PlanField field(written, value, reporter);

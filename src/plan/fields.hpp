@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "document/markdown.hpp"
+#include "document/diagnostic.hpp"
 #include "plan/plan.hpp"
 #include "util/value.hpp"
 
@@ -45,10 +45,6 @@ class PlanField {
   const Value* value_;
   const Reporter* reporter_;
 };
-
-/// Reports each command in these lines of YAML that starts with an unquoted `!`. YAML takes that
-/// for a tag and drops it, which would turn the command into its opposite.
-void check_negated_commands(const Document& document, LineRange yaml, const Reporter& reporter);
 
 /// Sets what front matter, or the root of a task graph, says about the whole plan. Other keys are
 /// left alone, since a plan may be part of a report.

@@ -6,7 +6,6 @@
 #include <unordered_set>
 
 #include "plan/draft.hpp"
-#include "plan/fields.hpp"
 #include "plan/graph.hpp"
 
 namespace okstra {
@@ -91,7 +90,6 @@ Plan read_any_format(const Document& document, const Reporter& reporter) {
                    "'Task 1: title'");
     return {};
   }
-  check_negated_commands(document, document.front_matter_lines, reporter);
   check_ids(*draft, reporter);
   check_dependencies(*draft, reporter);
   check_cycles(*draft, reporter);

@@ -208,7 +208,6 @@ std::optional<PlanDraft> read_task_list(const Document& document, const Reporter
     chain_tasks(document, headings, draft, reporter);
     return draft;
   }
-  check_negated_commands(document, {graph->line, graph->end}, reporter);
   read_graph(*graph, draft, reporter);
   if (!draft.plan.stages.empty()) {
     describe_tasks(document, *graph, draft.plan, reporter);

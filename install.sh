@@ -1,0 +1,209 @@
+#!/usr/bin/env bash
+set -euo pipefail
+
+usage() {
+  cat <<'END'
+usage: ./install.sh [--prefix DIR] [--test] [--demo] [-DNAME=VALUE...]
+
+Installs any missing system packages, builds in build/, and installs git-okstra
+and its man page.
+
+  --prefix DIR   install under DIR (default: ~/.local)
+  --test         also build and run the tests; nothing is installed if one fails
+  --demo         then run 'git okstra demo'
+  -DNAME=VALUE   pass a setting to CMake
+  -h, --help     show this help
+END
+}
+
+# say MESSAGE
+say() {
+  printf '%s\n' "$1" >&2
+}
+
+# die CODE MESSAGE HINT
+die() {
+  say "error: $2"
+  say "hint: $3"
+  exit "$1"
+}
+
+has_command() {
+  command -v "$1" >/dev/null
+}
+
+# A row is a need, the program that meets it, and its package for apt, dnf and Homebrew. A library
+# has no program, and a package of '-' comes with the system.
+needs() {
+  cat <<'END'
+build  c++         g++                 gcc-c++             -
+build  make        make                make                -
+build  cmake       cmake               cmake               cmake
+build  pkg-config  pkg-config          pkgconf-pkg-config  pkgconf
+build  git         git                 git                 git
+build  -           libcli11-dev        cli11-devel         cli11
+build  -           libfmt-dev          fmt-devel           fmt
+build  -           libgit2-dev         libgit2-devel       libgit2
+build  -           libmd-dev           libmd-devel         libmd
+build  -           libmd4c-dev         md4c-devel          md4c
+build  -           libutf8proc-dev     utf8proc-devel      utf8proc
+build  -           libyaml-cpp-dev     yaml-cpp-devel      yaml-cpp
+build  -           nlohmann-json3-dev  json-devel          nlohmann-json
+test   -           catch2              catch-devel         catch2
+test   jq          jq                  jq                  jq
+END
+}
+
+package_manager() {
+  local manager
+  for manager in apt-get dnf brew; do
+    if has_command "$manager"; then
+      echo "$manager"
+      return
+    fi
+  done
+}
+
+# has_package MANAGER PACKAGE
+has_package() {
+  case $1 in
+    apt-get) [[ $(dpkg-query -W -f '${Status}' "$2" 2>/dev/null) == *'ok installed'* ]] ;;
+    dnf) rpm -q --whatprovides "$2" >/dev/null ;;
+    brew) brew list --versions "$2" >/dev/null ;;
+  esac
+}
+
+# missing_packages MANAGER
+missing_packages() {
+  local need program apt dnf brew package
+  needs | while read -r need program apt dnf brew; do
+    case $1 in
+      apt-get) package=$apt ;;
+      dnf) package=$dnf ;;
+      brew) package=$brew ;;
+    esac
+    if [[ $package == - || ($need == test && $tests == OFF) ]]; then
+      continue
+    fi
+    if ! has_command "$program" && ! has_package "$1" "$package" </dev/null; then
+      printf '%s ' "$package"
+    fi
+  done
+}
+
+as_root() {
+  if [[ $(id -u) == 0 ]]; then
+    "$@"
+  elif has_command sudo; then
+    sudo "$@"
+  else
+    say "there is no sudo to run: $*"
+    return 1
+  fi
+}
+
+# install_packages MANAGER PACKAGE...
+install_packages() {
+  case $1 in
+    apt-get)
+      # One unreachable source fails the update, though the others may have all that is needed.
+      as_root apt-get update -qq || true
+      as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${@:2}"
+      ;;
+    dnf) as_root dnf install -y "${@:2}" ;;
+    brew) brew install "${@:2}" ;;
+  esac
+}
+
+provide_packages() {
+  local manager missing
+  manager=$(package_manager)
+  if [[ -z $manager ]]; then
+    say "warning: found no apt, dnf or Homebrew; cmake/dependencies.cmake lists what the build needs"
+    return
+  fi
+  read -r -a missing <<<"$(missing_packages "$manager")"
+  if ((${#missing[@]} > 0)); then
+    say "Installing with $manager: ${missing[*]}"
+    install_packages "$manager" "${missing[@]}" ||
+      die 2 "cannot install the missing packages" \
+        "have an administrator run: $manager install ${missing[*]}"
+  fi
+}
+
+build() {
+  # A build folder keeps the generator that it started with.
+  if has_command ninja && [[ ! -e $build_dir/CMakeCache.txt ]]; then
+    settings+=(-G Ninja)
+  fi
+  if has_command ccache; then
+    settings+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+    # Without this, ccache passes over whatever uses a precompiled header.
+    export CCACHE_SLOPPINESS=pch_defines,time_macros
+  fi
+  cmake -S "$source_dir" -B "$build_dir" --log-level=WARNING \
+    "-DOKSTRA_TESTS=$tests" "${settings[@]}"
+  cmake --build "$build_dir" --parallel "$jobs"
+}
+
+# ctest ends with the names of the tests that failed or were skipped.
+run_tests() {
+  ctest --test-dir "$build_dir" --parallel "$jobs" --output-on-failure --no-tests=error ||
+    die 1 "the tests failed, so nothing was installed" \
+      "repeat them with: ctest --test-dir '$build_dir' --rerun-failed --output-on-failure"
+}
+
+install_program() {
+  cmake --install "$build_dir" --prefix "$prefix" ||
+    die 2 "cannot install under '$prefix'" "choose a folder that you can write to with --prefix DIR"
+  if [[ :$PATH: != *":$prefix/bin:"* ]]; then
+    say "warning: '$prefix/bin' is not on your PATH, so git will not find 'git okstra'"
+    say "hint: add to your shell's profile: export PATH=\"$prefix/bin:\$PATH\""
+  fi
+}
+
+source_dir=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)
+build_dir=$source_dir/build
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
+prefix=~/.local
+tests=OFF
+demo=false
+settings=(-DCMAKE_BUILD_TYPE=Release '-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG' -DOKSTRA_PCH=ON)
+
+while (($# > 0)); do
+  case $1 in
+    --prefix=*) prefix=${1#*=} ;;
+    --prefix)
+      prefix=${2:-}
+      (($# == 1)) || shift
+      ;;
+    --test) tests=ON ;;
+    --demo) demo=true ;;
+    -D?*) settings+=("$1") ;;
+    -h | --help)
+      usage
+      exit
+      ;;
+    *) die 2 "unknown argument '$1'" "see: ./install.sh -h" ;;
+  esac
+  shift
+done
+
+case $prefix in
+  '' | -*) die 2 "'--prefix' needs a folder" "see: ./install.sh -h" ;;
+  \~ | \~/*) prefix=$HOME${prefix#\~} ;;
+  /*) ;;
+  *) prefix=$PWD/$prefix ;;
+esac
+[[ $prefix == / ]] || prefix=${prefix%/}
+
+provide_packages
+build
+if [[ $tests == ON ]]; then
+  run_tests
+fi
+install_program
+if $demo; then
+  PATH=$prefix/bin:$PATH git okstra demo
+fi
