@@ -5,6 +5,9 @@ namespace okstra::cli {
 std::vector<Command> all_commands() {
   // clang-format off
   return {
+      init_command(),
+      uninstall_command(),
+      doctor_command(),
       plan_command(),
   };
   // clang-format on

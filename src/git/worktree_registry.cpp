@@ -89,6 +89,17 @@ std::vector<Worktree> registered_worktrees(const Git& git) {
   return found;
 }
 
+bool is_usable(const Worktree& worktree) {
+  constexpr std::string_view prefix = "gitdir: ";
+  auto git_dir = worktree.path / ".git";
+  if (fs::is_regular_file(git_dir)) {
+    const auto link = line_in(git_dir);
+    git_dir = worktree.path / (link.starts_with(prefix) ? link.substr(prefix.size()) : "");
+  }
+  std::error_code missing;
+  return fs::equivalent(git_dir, worktree.git_dir, missing);
+}
+
 void unregister_worktree(const Git& git, const Path& git_dir) {
   if (git_dir.parent_path() != registry_of(git)) {
     throw refusal("'{}' does not belong to a linked worktree", git_dir.native());

@@ -13,6 +13,9 @@ namespace okstra {
 /// The main worktree (unless bare), then the linked ones whose entries are whole.
 std::vector<Worktree> registered_worktrees(const Git& git);
 
+/// Whether git can work in it: its folder is there, and still leads back to its entry.
+bool is_usable(const Worktree& worktree);
+
 /// Removes an entry in such a way that what a crash leaves of it is no longer an entry.
 void unregister_worktree(const Git& git, const Path& git_dir);
 

@@ -1,0 +1,83 @@
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "gate/hook_health.hpp"
+#include "util/json.hpp"
+
+namespace okstra::cli {
+namespace {
+
+/// One topic of the examination, in both forms of the answer.
+struct Section {
+  std::string key;
+  Value json;
+  Strings lines;
+  bool ok = true;
+};
+
+Value as_json(const HookReport& report) {
+  auto hooks = Value::object();
+  for (const auto& [hook, programs] : report.chains) {
+    hooks.set(hook, Strings(programs.begin(), programs.end()));
+  }
+  return Value::object({{"path", report.worktree.native()},
+                        {"hooks_dir", report.folder.empty() ? Value() : report.folder.native()},
+                        {"hooks", hooks},
+                        {"warnings", report.warnings},
+                        {"trouble", report.trouble}});
+}
+
+Strings as_text(const HookReport& report) {
+  Strings lines{fmt::format("worktree {}", report.worktree.native())};
+  for (const auto& [hook, programs] : report.chains) {
+    lines.push_back(
+        fmt::format("  {:<19} {}", hook, join({programs.begin(), programs.end()}, ", then ")));
+  }
+  for (const auto& warning : report.warnings) {
+    lines.push_back("  warning: " + warning);
+  }
+  if (!report.folder.empty()) {
+    lines.push_back(report.trouble ? "  error: " + *report.trouble : "  ok: the gates run here");
+  }
+  return lines;
+}
+
+Section examine_hooks(const Git& git) {
+  const auto reports = report_hooks(git);
+  Section section{.key = "worktrees", .json = Value::list(reports, as_json)};
+  for (const auto& report : reports) {
+    append(section.lines, as_text(report));
+    section.ok = section.ok && !report.trouble;
+  }
+  return section;
+}
+
+Exit doctor(const Arguments& arguments) {
+  const auto git = Git::here();
+  const std::vector<Section> sections{examine_hooks(git)};
+  const bool ok = std::ranges::all_of(sections, &Section::ok);
+
+  auto json = versioned({{"ok", ok}});
+  Strings paragraphs;
+  for (const auto& section : sections) {
+    json.set(section.key, section.json);
+    paragraphs.push_back(join(section.lines, "\n"));
+  }
+  if (arguments.has("--json")) {
+    answer_json(json);
+  } else {
+    answer(join(paragraphs, "\n\n"));
+  }
+  return ok ? Exit::done : Exit::refused;
+}
+
+}  // namespace
+
+Command doctor_command() {
+  return {.name = "doctor",
+          .summary = "Say what git will really run in each worktree, and how to repair it",
+          .example = "git okstra doctor",
+          .parameters = {json_flag()},
+          .run = doctor};
+}
+
+}  // namespace okstra::cli

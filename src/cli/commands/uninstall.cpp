@@ -1,0 +1,32 @@
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "gate/hook_install.hpp"
+#include "util/json.hpp"
+
+namespace okstra::cli {
+namespace {
+
+Exit uninstall(const Arguments& arguments) {
+  const auto notes = uninstall_hooks(Git::here());
+  if (arguments.has("--json")) {
+    answer_json(versioned({{"notes", notes}}));
+    return Exit::done;
+  }
+  for (const auto& note : notes) {
+    narrate(note);
+  }
+  answer("okstra's hooks are removed; documents, tasks, branches and worktrees are kept");
+  return Exit::done;
+}
+
+}  // namespace
+
+Command uninstall_command() {
+  return {.name = "uninstall",
+          .summary = "Remove the hooks, and put back those that were there",
+          .example = "git okstra uninstall",
+          .parameters = {json_flag()},
+          .run = uninstall};
+}
+
+}  // namespace okstra::cli

@@ -1,0 +1,129 @@
+#include "gate/hook_health.hpp"
+
+#include "gate/hook_folder.hpp"
+#include "gate/hook_redirect.hpp"
+#include "git/worktree_registry.hpp"
+
+namespace okstra {
+namespace {
+
+Path hooks_folder(const Git& git) {
+  // Asking for an absolute path would fail where core.hooksPath leads nowhere.
+  const auto& [top, git_dir, common_dir] = git.location();
+  const auto result = git.attempt({"rev-parse", "--git-path", "hooks"});
+  return ((top.empty() ? git_dir : top) / first_line(result.out)).lexically_normal();
+}
+
+std::optional<Path> binary_of(const Shim& shim) {
+  return is_runnable(shim.binary) ? shim.binary : find_program("git-okstra");
+}
+
+bool has_shims(const Path& folder) {
+  return std::ranges::any_of(
+      own_hook_names(), [&](const auto& hook) { return read_shim(folder / hook).has_value(); });
+}
+
+std::optional<std::string> fault_of(const Path& file) {
+  const auto shim = read_shim(file);
+  if (!shim) {
+    return fs::exists(file) ? "was replaced by another tool's" : "is missing";
+  }
+  if (!is_intact_shim(file)) {
+    return "was edited, or comes from another version";
+  }
+  if (!is_runnable(file)) {
+    return "is not executable";
+  }
+  if (!binary_of(*shim)) {
+    return fmt::format("cannot find '{}'", shim->binary.native());
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> trouble_in(const Location& location, const Path& folder) {
+  if (!has_shims(folder)) {
+    if (has_shims(location.common_dir / "hooks") || has_shims(redirect_folder(location))) {
+      return fmt::format(
+          "core.hooksPath sends git to '{}', so okstra's gates do not run; "
+          "repair that with: git okstra init",
+          folder.native());
+    }
+    return "okstra's hooks are not installed, so its gates do not run; install them with: "
+           "git okstra init";
+  }
+  for (const auto& hook : own_hook_names()) {
+    if (const auto fault = fault_of(folder / hook)) {
+      return fmt::format("okstra's hook '{}' {}; repair it with: git okstra init",
+                         (folder / hook).native(), *fault);
+    }
+  }
+  return std::nullopt;
+}
+
+/// `other` is the folder that a redirect hides from git, if there is one.
+std::vector<Path> programs_behind(const Path& file, const std::optional<Path>& other) {
+  const auto shim = read_shim(file);
+  if (!shim) {
+    return {file};
+  }
+  std::vector<Path> programs;
+  if (other) {
+    programs.push_back(*other / shim->hook);
+  }
+  programs.push_back(HookFolder(file.parent_path()).kept() / shim->hook);
+  if (const auto binary = binary_of(*shim); binary && contains(own_hook_names(), shim->hook)) {
+    programs.push_back(*binary);
+  }
+  std::erase_if(programs, [](const Path& program) { return !is_runnable(program); });
+  return programs;
+}
+
+HookReport report_on(const Git& git) {
+  const auto& location = git.location();
+  HookReport report{.worktree = location.top.empty() ? location.git_dir : location.top,
+                    .folder = hooks_folder(git)};
+  report.trouble = trouble_in(location, report.folder);
+  std::optional<Path> other;
+  if (report.folder == redirect_folder(location)) {
+    const auto shim = read_shim(report.folder / "pre-commit");
+    other = other_hooks_folder(git, shim ? shim->main_worktree : Path());
+  }
+  for (const auto& hook : all_hook_names()) {
+    const auto file = report.folder / hook;
+    if (auto programs = programs_behind(file, other); is_runnable(file) && !programs.empty()) {
+      report.chains.push_back({hook, std::move(programs)});
+    }
+    if (other && is_runnable(*other / hook) && !(read_shim(file) && is_runnable(file))) {
+      report.warnings.push_back(fmt::format("'{}' does not run; forward it with: git okstra init",
+                                            (*other / hook).native()));
+    }
+  }
+  return report;
+}
+
+HookReport report_on_unusable(const Worktree& worktree) {
+  const auto* warning = fs::exists(worktree.path)
+                            ? "git cannot work in this folder; repair it with: git worktree repair"
+                            : "this folder is gone";
+  return {.worktree = worktree.path, .warnings = {warning}};
+}
+
+}  // namespace
+
+std::optional<std::string> hook_trouble(const Git& worktree) {
+  return trouble_in(worktree.location(), hooks_folder(worktree));
+}
+
+std::vector<HookReport> report_hooks(const Git& git) {
+  std::vector<HookReport> reports;
+  for (const auto& worktree : registered_worktrees(git)) {
+    reports.push_back(is_usable(worktree) ? report_on(Git::at(worktree.path))
+                                          : report_on_unusable(worktree));
+  }
+  if (reports.empty()) {
+    reports.push_back(report_on(git));
+  }
+  return reports;
+}
+
+}  // namespace okstra

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "git/git.hpp"
+
+namespace okstra {
+
+/// Nothing if okstra's gates will really run in that worktree. Otherwise one sentence, with the
+/// cause and the repair.
+std::optional<std::string> hook_trouble(const Git& worktree);
+
+struct HookChain {
+  std::string hook;
+  std::vector<Path> programs;  ///< In the order that they run.
+};
+
+/// What git will really run in one worktree.
+struct HookReport {
+  Path worktree;
+  Path folder;  ///< Where git looks; empty if the worktree cannot be used.
+  std::vector<HookChain> chains;
+  Strings warnings;
+  std::optional<std::string> trouble;  ///< As hook_trouble().
+};
+
+/// One for each worktree, or for the repository itself if it has none.
+std::vector<HookReport> report_hooks(const Git& git);
+
+}  // namespace okstra

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "git/git.hpp"
+
+namespace okstra {
+
+struct HookInstallation {
+  Path folder;    ///< Where the shims are.
+  Strings notes;  ///< What became of other tools' hooks, a sentence each.
+};
+
+/// Makes git call `binary` in every worktree, after the hooks that it ran before. It writes only
+/// inside git's common directory. Repeating it finishes an interrupted attempt, and repairs what
+/// another tool overwrote.
+HookInstallation install_hooks(const Git& git, const Path& binary);
+
+/// Puts back the hooks and the configuration as they would be without okstra, and returns a
+/// sentence for each file that it had to leave behind.
+Strings uninstall_hooks(const Git& git);
+
+}  // namespace okstra

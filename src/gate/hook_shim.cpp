@@ -1,0 +1,74 @@
+#include "gate/hook_shim.hpp"
+
+#include "util/assets.hpp"
+#include "util/process.hpp"
+
+namespace okstra {
+namespace {
+
+constexpr std::string_view quote_within_quotes = R"('\'')";
+
+std::string quotable(const Path& path) {
+  return replace_all(path.native(), "'", quote_within_quotes);
+}
+
+/// The value in the line `name='value'`.
+std::optional<std::string> assigned(const std::string& script, const std::string& name) {
+  const auto opening = '\n' + name + "='";
+  const auto start = script.find(opening);
+  if (start == std::string::npos) {
+    return std::nullopt;
+  }
+  const auto rest = script.substr(start + opening.size());
+  return replace_all(rest.substr(0, rest.find("'\n")), quote_within_quotes, "'");
+}
+
+}  // namespace
+
+Strings own_hook_names() {
+  return {"pre-commit", "pre-merge-commit", "prepare-commit-msg", "commit-msg", "pre-push"};
+}
+
+Strings all_hook_names() {
+  auto names = own_hook_names();
+  append(names, {"applypatch-msg",     "pre-applypatch", "post-applypatch",
+                 "post-commit",        "pre-rebase",     "post-checkout",
+                 "post-merge",         "post-rewrite",   "pre-auto-gc",
+                 "sendemail-validate", "p4-changelist",  "p4-prepare-changelist",
+                 "p4-post-changelist", "p4-pre-submit",  "reference-transaction",
+                 "post-index-change",  "pre-receive",    "update",
+                 "proc-receive",       "post-receive",   "post-update",
+                 "push-to-checkout"});
+  return names;
+}
+
+std::string shim_script(const Shim& shim) {
+  auto script = replace_all(asset("hooks/shim.sh"), "@HOOK@", shim.hook);
+  script = replace_all(script, "@BINARY@", quotable(shim.binary));
+  return replace_all(script, "@MAIN@", quotable(shim.main_worktree));
+}
+
+std::optional<Shim> read_shim(const Path& file) {
+  std::error_code unreadable;
+  if (!fs::is_regular_file(file, unreadable) || fs::file_size(file) > mebibyte) {
+    return std::nullopt;
+  }
+  const auto script = read_file(file);
+  const auto hook = assigned(script, "okstra_hook");
+  const auto binary = assigned(script, "okstra_binary");
+  if (!hook || !binary) {
+    return std::nullopt;
+  }
+  return Shim{*hook, *binary, assigned(script, "okstra_main_worktree").value_or("")};
+}
+
+bool is_intact_shim(const Path& file) {
+  const auto shim = read_shim(file);
+  return shim && shim->hook == file.filename() && read_file(file) == shim_script(*shim);
+}
+
+bool is_runnable(const Path& file) {
+  return find_program(fs::absolute(file).native()).has_value();
+}
+
+}  // namespace okstra
