@@ -7,15 +7,6 @@
 namespace okstra {
 namespace {
 
-/// Escapes what would end a rule.
-std::string literal(std::string_view command) {
-  std::string text(command);
-  for (const std::string special : {"\\", "(", ")"}) {
-    text = replace_all(text, special, '\\' + special);
-  }
-  return text;
-}
-
 /// Claude Code itself knows which commands only read and, when editing, which only handle files.
 /// The rules go in a file because --allowedTools splits its value at commas and spaces.
 std::string settings(const Strings& allowed_commands) {
@@ -24,9 +15,10 @@ std::string settings(const Strings& allowed_commands) {
     if (contains(command, '*')) {
       continue;  // No rule matches a star without matching any text in its place.
     }
-    rules.push_back(fmt::format("Bash({})", literal(command)));
+    const auto literal = backslashed(command, R"(\())");
+    rules.push_back(fmt::format("Bash({})", literal));
     if (takes_arguments) {
-      rules.push_back(fmt::format("Bash({} *)", literal(command)));
+      rules.push_back(fmt::format("Bash({} *)", literal));
     }
   }
   return to_pretty_json(Value::object({{"permissions", Value::object({{"allow", rules}})}}));
@@ -55,15 +47,11 @@ Launch launch(const Dispatch& dispatch, const Path& permissions_file) {
           .permissions = settings(dispatch.allowed_commands)};
 }
 
-bool is_retry(const Value& event) {
-  return event["subtype"].text() == "api_retry";
-}
-
 /// Left alone, it retries for minutes. The first tries are worth having: they refresh a token or
 /// outlast a burst. An overloaded model is worth all of them, unless another can take over.
 bool retries_in_vain(const Value& event, const Seat& seat) {
   constexpr int enough_attempts = 3;
-  if (!is_retry(event) || event["attempt"].integer() < enough_attempts) {
+  if (event["subtype"].text() != "api_retry" || event["attempt"].integer() < enough_attempts) {
     return false;
   }
   const auto outcome = failure_reply(event["error_status"].integer(), "").outcome;
@@ -104,9 +92,9 @@ Reply reply_of(const AgentEvents& events, const Value& result, const ProcessResu
   if (result.is_map() && process.ok()) {
     return answer_reply(result["result"].text());
   }
-  const auto retry = std::find_if(events.rbegin(), events.rend(), is_retry);
-  if (process.ending == Ending::dismissed && retry != events.rend()) {
-    return failure_reply((*retry)["error_status"].integer(), (*retry)["error"].text());
+  if (process.ending == Ending::dismissed) {
+    const auto& retry = last_event(events, "api_retry", "subtype");
+    return failure_reply(retry["error_status"].integer(), retry["error"].text());
   }
   return {.cause = ending_of(process)};
 }

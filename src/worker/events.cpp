@@ -38,11 +38,15 @@ void EventReader::end_line() {
   line_.clear();
 }
 
-const Value& last_event(const AgentEvents& events, std::string_view type) {
+const Value& last_event(const AgentEvents& events, std::string_view kind, std::string_view key) {
   static const Value none;
-  const auto found = std::find_if(events.rbegin(), events.rend(),
-                                  [&](const Value& event) { return event["type"].text() == type; });
-  return found == events.rend() ? none : *found;
+  const Value* last = &none;
+  for (const auto& event : events) {
+    if (event[key].text() == kind) {
+      last = &event;
+    }
+  }
+  return *last;
 }
 
 }  // namespace okstra

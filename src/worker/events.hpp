@@ -25,7 +25,8 @@ class EventReader {
   AgentEvents events_;
 };
 
-/// The last event with that `type`; null if there is none.
-const Value& last_event(const AgentEvents& events, std::string_view type);
+/// The last event of that kind; null if there is none.
+const Value& last_event(const AgentEvents& events, std::string_view kind,
+                        std::string_view key = "type");
 
 }  // namespace okstra

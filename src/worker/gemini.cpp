@@ -19,15 +19,7 @@ std::string toml_string(std::string_view text) {
 
 /// Gemini matches a pattern against the command as a JSON string, from after its opening quote.
 std::string exact_pattern(std::string_view command) {
-  constexpr std::string_view special = R"(\^$.|?*+()[]{})";
-  std::string pattern;
-  for (const char character : to_json(command).substr(1)) {
-    if (contains(special, character)) {
-      pattern += '\\';
-    }
-    pattern += character;
-  }
-  return pattern;
+  return backslashed(to_json(command).substr(1), R"(\^$.|?*+()[]{})");
 }
 
 std::string rule_for(const PermittedCommand& permitted) {

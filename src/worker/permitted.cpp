@@ -58,4 +58,15 @@ std::vector<PermittedCommand> permitted_commands(const Strings& commands) {
   return permitted;
 }
 
+std::string backslashed(std::string_view text, std::string_view special) {
+  std::string escaped;
+  for (const char character : text) {
+    if (contains(special, character)) {
+      escaped += '\\';
+    }
+    escaped += character;
+  }
+  return escaped;
+}
+
 }  // namespace okstra

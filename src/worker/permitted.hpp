@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "util/text.hpp"
@@ -18,5 +19,8 @@ struct PermittedCommand {
 /// The CLIs judge a list or a pipeline by its parts, so each part is permitted too, but only as it
 /// stands: `cat list | sh` must not permit `sh -c anything`.
 std::vector<PermittedCommand> permitted_commands(const Strings& commands);
+
+/// With a backslash before each of the special characters, for a CLI's rule or pattern.
+std::string backslashed(std::string_view text, std::string_view special);
 
 }  // namespace okstra
