@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "document/decode.hpp"
 #include "ledger/verdicts.hpp"
 #include "run/record/logged.hpp"
 #include "run/record/merge.hpp"
@@ -38,16 +37,18 @@ std::vector<ReviewFile> review_files(const Path& folder) {
   return files;
 }
 
-bool is_marked_parallel(const Path& report) {
-  Diagnostics ignored;
-  const auto bytes = read_file(report);
-  const auto text = decode_text(bytes, Reporter(report, ignored)).value_or(bytes);
-  return std::ranges::any_of(
-      split(text, '\n'), [](const auto& line) { return trim(line).starts_with(parallel_mark); });
+/// `parallel` says, of the reports that a ledger knows, whether they were half of a parallel pair.
+bool needs_check_row(const Path& folder, const ReviewFile& file,
+                     const std::map<std::string, bool>& parallel) {
+  if (file.phase != Phase::code || !file.is_report) {
+    return false;
+  }
+  const auto known = parallel.find(file.name);
+  return known == parallel.end() ? is_marked_parallel(read_file(folder / file.name))
+                                 : known->second;
 }
 
-/// `parallel` holds the C reports that the ledger knows to have run beside B.
-Strings audit_log(const Path& folder, const std::set<std::string>& parallel) {
+Strings audit_log(const Path& folder, const std::map<std::string, bool>& parallel) {
   Diagnostics diagnostics;
   const auto path = folder / record_name::log;
   const auto log = read_document(read_if_present(path).value_or(""), Reporter(path, diagnostics));
@@ -60,8 +61,7 @@ Strings audit_log(const Path& folder, const std::set<std::string>& parallel) {
     if (!logged.paths.contains(file.name) && !logged.reviews.contains({file.tid, file.phase})) {
       findings.push_back(fmt::format("'{}' has no row in {}", file.name, record_name::log));
     }
-    if (file.phase == Phase::code && file.is_report && !logged.checked.contains(file.tid) &&
-        (parallel.contains(file.name) || is_marked_parallel(folder / file.name))) {
+    if (!logged.checked.contains(file.tid) && needs_check_row(folder, file, parallel)) {
       findings.push_back(fmt::format("'{}' was written beside phase B, but {} has no row {}{}",
                                      file.name, record_name::log, check_row_prefix, file.tid));
     }
@@ -91,7 +91,7 @@ bool lacks_fallback_metric(const Task& task, const TaskState& state) {
 Strings audit_reviews(const Task& task, const TaskState& state) {
   const Verdicts verdicts(state);
   Strings findings;
-  std::set<std::string> parallel;
+  std::map<std::string, bool> parallel;
   for (const auto& id : state.planned_ids()) {
     if (const auto shortfall = verdicts.shortfall(id)) {
       findings.push_back(
@@ -100,9 +100,7 @@ Strings audit_reviews(const Task& task, const TaskState& state) {
     for (const auto phase : {Phase::spec, Phase::code}) {
       if (const auto& history = verdicts.history(id, phase); !history.empty()) {
         append(findings, review_file_faults(task, state, *history.back().verdict));
-        if (history.back().review->parallel) {
-          parallel.insert(report_file(*history.back().verdict));
-        }
+        parallel[report_file(*history.back().verdict)] = history.back().review->parallel;
       }
     }
   }

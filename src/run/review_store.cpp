@@ -5,6 +5,7 @@
 #include "run/record/layout.hpp"
 #include "run/record/review_files.hpp"
 #include "util/error.hpp"
+#include "util/files.hpp"
 
 namespace okstra {
 namespace {
@@ -21,8 +22,7 @@ void require_done(const TaskState& state, const std::string& id) {
 }
 
 std::string marked_as_parallel(const std::string& report) {
-  return report.starts_with(parallel_mark) ? report
-                                           : fmt::format("{})\n\n{}", parallel_mark, report);
+  return is_marked_parallel(report) ? report : fmt::format("{})\n\n{}", parallel_mark, report);
 }
 
 }  // namespace
@@ -50,6 +50,26 @@ Strings save_review(Session& session, const TaskState& judged,
   session.record(std::move(review));
   write_record(session.task);
   return paths;
+}
+
+bool is_already_saved(const Task& task, const TaskState& state,
+                      const std::vector<ReviewBlock>& blocks) {
+  const Verdicts verdicts(state);
+  return std::ranges::all_of(blocks, [&](const ReviewBlock& block) {
+    const auto& history = verdicts.history(block.stage, block.phase);
+    if (history.empty()) {
+      return false;
+    }
+    const auto& latest = *history.back().verdict;
+    return latest.judgement == block.judgement && latest.heads == state.unit_heads(block.stage) &&
+           read_if_present(task.state_dir() / latest.report) == block.report;
+  });
+}
+
+bool claims_parallel(const std::vector<ReviewBlock>& blocks) {
+  return std::ranges::any_of(blocks, [](const ReviewBlock& block) {
+    return block.phase == Phase::code && is_marked_parallel(block.report);
+  });
 }
 
 }  // namespace okstra

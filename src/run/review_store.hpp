@@ -12,4 +12,11 @@ namespace okstra {
 Strings save_review(Session& session, const TaskState& judged,
                     const std::vector<ReviewBlock>& blocks, Reviewed review);
 
+/// Whether each block only repeats the latest verdict on the same work.
+bool is_already_saved(const Task& task, const TaskState& state,
+                      const std::vector<ReviewBlock>& blocks);
+
+/// Whether a reviewer that okstra did not start says that it ran beside phase B.
+bool claims_parallel(const std::vector<ReviewBlock>& blocks);
+
 }  // namespace okstra

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "document/decode.hpp"
 #include "ledger/verdicts.hpp"
 #include "run/record/layout.hpp"
 #include "run/record/text.hpp"
@@ -57,6 +58,13 @@ std::string report_file(const Verdict& verdict) {
 
 std::string feedback_file(const Verdict& verdict) {
   return file_of(verdict, "feedback");
+}
+
+bool is_marked_parallel(std::string_view report) {
+  Diagnostics ignored;
+  const auto text = decode_text(report, Reporter("", ignored)).value_or(std::string(report));
+  return std::ranges::any_of(split_list(text, "\n"),
+                             [](const auto& line) { return line.starts_with(parallel_mark); });
 }
 
 std::string keep_report(const Task& task, const Verdict& verdict, std::string_view report) {

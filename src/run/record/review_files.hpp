@@ -11,6 +11,9 @@ namespace okstra {
 std::string report_file(const Verdict& verdict);
 std::string feedback_file(const Verdict& verdict);
 
+/// Whether a C report says of itself that it was written before B's verdict was known.
+bool is_marked_parallel(std::string_view report);
+
 /// Keeps a verdict's report for good, and returns its path from the state directory.
 std::string keep_report(const Task& task, const Verdict& verdict, std::string_view report);
 
