@@ -11,6 +11,7 @@ Command init_command();
 Command uninstall_command();
 Command doctor_command();
 Command plan_command();
+Command validate_command();
 
 /// Every command, in the order of the help, a group before its subcommands.
 std::vector<Command> all_commands();

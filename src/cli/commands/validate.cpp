@@ -1,0 +1,134 @@
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "document/decode.hpp"
+#include "gate/documents.hpp"
+#include "util/files.hpp"
+#include "util/json.hpp"
+
+namespace okstra::cli {
+namespace {
+
+/// With its folder resolved, as git resolves the top of a work tree.
+Path located(const Path& file) {
+  return fs::weakly_canonical(fs::absolute(file).parent_path()) / file.filename();
+}
+
+std::optional<Workspace> workspace_around(const Path& file) {
+  try {
+    auto git = Git::at(file.parent_path());
+    return git.location().top.empty() ? std::nullopt : std::optional(Workspace(std::move(git)));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+/// Outside a repository, the folder that holds the file's okstra root stands in for the top.
+Path top_without_repository(const Path& file) {
+  auto folder = file.parent_path();
+  while (folder.has_relative_path() && folder.filename() != ".okstra" &&
+         folder.filename() != ".project-docs") {
+    folder = folder.parent_path();
+  }
+  return folder.parent_path();
+}
+
+/// From the current directory, unless the two have nothing in common.
+std::string shown(const Path& path) {
+  const auto here = fs::current_path();
+  const bool is_near =
+      here.has_relative_path() && is_within(path, here.root_path() / *here.relative_path().begin());
+  return is_near ? path.lexically_proximate(here) : path;
+}
+
+Diagnostics validate_file(const std::string& name, const Arguments& arguments) {
+  const auto bytes = read_file(name, max_document_bytes);
+  const auto file = located(name);
+  auto workspace = workspace_around(file);
+  const auto top = workspace ? workspace->location().top : top_without_repository(file);
+  const auto context = workspace ? validation_context(*workspace, files_on_disk(top))
+                                 : ValidationContext{files_on_disk(top), {}, check_plan};
+  ValidationOptions options{.type = arguments.value("--type"), .brief = {}};
+  if (arguments.has("--brief")) {
+    options.brief = located(arguments.value("--brief")).lexically_relative(top);
+  }
+  const std::string path = file.lexically_relative(top);
+  auto diagnostics = validate_document(path, bytes, context, options);
+  for (auto& diagnostic : diagnostics) {
+    diagnostic.file =
+        diagnostic.file == path ? name : shown((top / diagnostic.file).lexically_normal());
+  }
+  return diagnostics;
+}
+
+Diagnostics validate_files(const Arguments& arguments) {
+  if (const auto brief = arguments.value("--brief");
+      !brief.empty() && !fs::is_regular_file(brief)) {
+    throw misuse("there is no brief '{}'", brief);
+  }
+  Diagnostics diagnostics;
+  for (const auto& name : arguments.values("FILE")) {
+    append(diagnostics, validate_file(name, arguments));
+  }
+  return in_order(std::move(diagnostics));
+}
+
+Diagnostics validate_project(const Arguments& arguments) {
+  if (arguments.has("--type") || arguments.has("--brief")) {
+    throw misuse("'--type' and '--brief' need a file").hint("git okstra validate FILE --type TYPE");
+  }
+  Workspace workspace(Git::here());
+  const auto top = workspace.location().top;
+  if (top.empty()) {
+    throw misuse("a bare repository has no documents to check").hint("git okstra validate FILE");
+  }
+  auto diagnostics = validate_all(validation_context(workspace, files_on_disk(top)));
+  for (auto& diagnostic : diagnostics) {
+    diagnostic.file = shown(top / diagnostic.file);
+  }
+  return diagnostics;
+}
+
+Value diagnostic_json(const Diagnostic& diagnostic) {
+  return Value::object({{"file", diagnostic.file},
+                        {"line", diagnostic.line},
+                        {"severity", severity_names[diagnostic.severity]},
+                        {"rule", diagnostic.rule},
+                        {"message", diagnostic.message}});
+}
+
+Exit validate(const Arguments& arguments) {
+  const auto diagnostics =
+      arguments.has("FILE") ? validate_files(arguments) : validate_project(arguments);
+  const auto errors = static_cast<std::size_t>(
+      std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity));
+  if (arguments.has("--json")) {
+    answer_json(versioned(
+        {{"ok", errors == 0}, {"diagnostics", Value::list(diagnostics, diagnostic_json)}}));
+    return errors == 0 ? Exit::done : Exit::refused;
+  }
+  if (errors > 0) {
+    throw refusal("validation found {}", counted(errors, "error"))
+        .with_details(format_diagnostics(diagnostics));
+  }
+  for (const auto& warning : format_diagnostics(diagnostics)) {
+    narrate(warning);
+  }
+  answer(diagnostics.empty() ? "valid" : "valid, with " + counted(diagnostics.size(), "warning"));
+  return Exit::done;
+}
+
+}  // namespace
+
+Command validate_command() {
+  return {
+      .name = "validate",
+      .summary = "Check briefs, plans and reports against their contracts",
+      .example = "git okstra validate final-report.md --brief brief.md",
+      .parameters = {{.names = "FILE", .help = "By default, every gated document", .repeats = true},
+                     {"--type", "The contract to use, whatever the document says", "TYPE"},
+                     {"--brief", "The brief that a report answers", "FILE"},
+                     json_flag()},
+      .run = validate};
+}
+
+}  // namespace okstra::cli
