@@ -53,19 +53,34 @@ std::string from_utf16(std::string_view bytes, std::endian order) {
   return bytes.size() % 2 == 0 ? text : text + "\xFF";
 }
 
-/// The length of the longest start of the bytes that is UTF-8 and has no NUL.
-std::size_t text_length(std::string_view bytes) {
-  std::size_t at = 0;
-  while (at < bytes.size()) {
+/// Reports the first thing that keeps the bytes from being text.
+bool is_text(std::string_view bytes, const Reporter& reporter) {
+  // Composing sorts the marks on a letter, in quadratic time.
+  constexpr int most_marks_on_a_letter = 256;
+  int line = 1;
+  int marks = 0;
+  while (!bytes.empty()) {
     utf8proc_int32_t code = 0;
-    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(&bytes[at]),
-                                         static_cast<utf8proc_ssize_t>(bytes.size() - at), &code);
+    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()),
+                                         std::ssize(bytes), &code);
     if (length <= 0 || code == 0) {
-      break;
+      reporter.error(line, "encoding", "the file is not text in UTF-8 or UTF-16; save it as UTF-8");
+      return false;
     }
-    at += static_cast<std::size_t>(length);
+    marks = utf8proc_category(code) == UTF8PROC_CATEGORY_MN ||
+                    utf8proc_category(code) == UTF8PROC_CATEGORY_MC
+                ? marks + 1
+                : 0;
+    if (marks > most_marks_on_a_letter) {
+      reporter.error(line, "encoding",
+                     fmt::format("a letter has more than {} combining marks; remove them",
+                                 most_marks_on_a_letter));
+      return false;
+    }
+    line += static_cast<int>(code == '\n');
+    bytes.remove_prefix(static_cast<std::size_t>(length));
   }
-  return at;
+  return true;
 }
 
 }  // namespace
@@ -80,10 +95,7 @@ std::optional<std::string> decode_text(std::string_view bytes, const Reporter& r
   const auto order = utf16_order(bytes);
   auto text = order ? from_utf16(bytes, *order) : std::string(bytes);
   text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
-  if (const auto length = text_length(text); length < text.size()) {
-    const auto line = std::ranges::count(std::string_view(text).substr(0, length), '\n') + 1;
-    reporter.error(static_cast<int>(line), "encoding",
-                   "the file is not text in UTF-8 or UTF-16; save it as UTF-8");
+  if (!is_text(text, reporter)) {
     return std::nullopt;
   }
   if (text.starts_with(utf8_mark)) {
