@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Starts a pinned agent CLI with nothing of the caller's environment, pointed at the scripted
 # model. offline.sh links it as $MODEL_DIR/claude, codex and gemini.
 set -eu

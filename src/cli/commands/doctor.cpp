@@ -2,6 +2,8 @@
 #include "cli/terminal.hpp"
 #include "gate/hook_health.hpp"
 #include "util/json.hpp"
+#include "util/unicode.hpp"
+#include "worker/roster.hpp"
 
 namespace okstra::cli {
 namespace {
@@ -51,9 +53,55 @@ Section examine_hooks(const Git& git) {
   return section;
 }
 
+Value text_or_null(const std::string& text) {
+  return text.empty() ? Value() : text;
+}
+
+// Neither of the next two can fail the examination: okstra is as useful without an agent.
+
+Section examine_workers(const std::vector<RosterWorker>& workers) {
+  Strings lines{"workers (logins are not checked)"};
+  Value::List rows;
+  for (const auto& [name, runs, problem] : workers) {
+    rows.push_back(Value::object({{"name", name},
+                                  {"usable", !problem},
+                                  {"runs", text_or_null(runs)},
+                                  {"trouble", problem ? problem->message : Value()}}));
+    lines.push_back(fmt::format("  {:<19} {}", name,
+                                problem ? "not usable: " + problem->message : single_line(runs)));
+    if (problem && !problem->hints.empty()) {
+      lines.push_back(fmt::format("  {:<19} hint: {}", "", problem->hints.front()));
+    }
+  }
+  return {.key = "workers", .json = std::move(rows), .lines = std::move(lines)};
+}
+
+Section examine_roles(const std::vector<RosterSeat>& seats) {
+  Strings lines{"roles"};
+  Value::List rows;
+  for (const auto& [seat, problem] : seats) {
+    auto row =
+        Value::object({{"role", role_names[seat.role]}, {"worker", text_or_null(seat.worker)}});
+    auto line =
+        fmt::format("  {:<19} {}", role_names[seat.role], problem ? problem->message : seat.worker);
+    for (const auto& [name, value] : {std::pair{"model", seat.model},
+                                      {"effort", seat.effort},
+                                      {"upgrade", seat.upgrade},
+                                      {"fallback", seat.fallback}}) {
+      row.set(name, text_or_null(value));
+      line += value.empty() ? "" : fmt::format(", {} {}", name, value);
+    }
+    rows.push_back(row.set("trouble", problem ? problem->message : Value()));
+    lines.push_back(std::move(line));
+  }
+  return {.key = "roles", .json = std::move(rows), .lines = std::move(lines)};
+}
+
 Exit doctor(const Arguments& arguments) {
   const auto git = Git::here();
-  const std::vector<Section> sections{examine_hooks(git)};
+  const auto roster = read_roster(Config(git));
+  const std::vector<Section> sections{examine_hooks(git), examine_workers(roster.workers),
+                                      examine_roles(roster.seats)};
   const bool ok = std::ranges::all_of(sections, &Section::ok);
 
   auto json = versioned({{"ok", ok}});
@@ -74,7 +122,7 @@ Exit doctor(const Arguments& arguments) {
 
 Command doctor_command() {
   return {.name = "doctor",
-          .summary = "Say what git will really run in each worktree, and how to repair it",
+          .summary = "Say what git will really run in each worktree, and which agents are usable",
           .example = "git okstra doctor",
           .parameters = {json_flag()},
           .run = doctor};
