@@ -186,6 +186,27 @@ TEST_CASE("shallow, sparse and bare repositories are handled") {
   CHECK(open_repository(linked, Config(linked))->worktrees().size() == 1);
 }
 
+TEST_CASE("worktrees work in partial clones, and in layouts that only a newer git has") {
+  // A git that does not know a setting makes an ordinary clone.
+  const std::string clone =
+      GENERATE("git clone --filter=blob:none", "GIT_DEFAULT_REF_FORMAT=reftable git clone",
+               "git clone -c worktree.useRelativePaths=true", "git clone -c feature.manyFiles=true");
+  INFO(clone);
+  const Sample sample;
+  const auto old = sample.commit("git config uploadpack.allowFilter true; echo 1 >a");
+  sample.commit("echo 2 >a");
+  sample.sh(clone + " -q \"file://$PWD\" ../clone");
+  const auto git = Git::at(sample.scratch.path() / "clone");
+  const auto repository = open_repository(git, Config(git));
+  CHECK(repository->read_file(old, "a") == "1\n");
+  repository->set_ref("refs/heads/s", old, "");
+  const auto added = repository->add_worktree(sample.scratch.path() / "w/s", "s", old);
+  check_out(Git::at(added.path));
+  CHECK(read_file(added.path / "a") == "1\n");
+  CHECK(repository->worktrees().at(1).path == added.path);
+  CHECK(repository->worktrees().at(1).branch == "s");
+}
+
 TEST_CASE("merges name their conflicts and obey merge drivers") {
   const Sample sample;
   const auto base = sample.commit("echo 0 >a");
