@@ -66,6 +66,14 @@ other_folder() (
   printf %s "$folder"
 )
 
+# A hook manager may install itself again in the middle of a commit.
+warn_if_replaced() {
+  if ! { read -r _ && read -r okstra_line; } <"$0" || [ "${okstra_line#*okstra}" = "$okstra_line" ]; then
+    printf '%s\n' "warning: another tool has just replaced okstra's $okstra_hook hook" \
+      "hint: make both run with: git okstra init" >&2
+  fi
+}
+
 unset okstra_input
 case $okstra_hook in
   pre-push | post-rewrite | pre-receive | post-receive | reference-transaction)
@@ -82,6 +90,7 @@ esac
 for okstra_other in "$okstra_other" "${0%/*}.okstra/$okstra_hook"; do
   if [ -f "$okstra_other" ] && [ -x "$okstra_other" ]; then
     run "$okstra_other" "$@"
+    warn_if_replaced
   fi
 done
 

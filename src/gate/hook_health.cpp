@@ -78,6 +78,17 @@ std::vector<Path> programs_behind(const Path& file, const std::optional<Path>& o
   return programs;
 }
 
+/// git-lfs does not install its hook over ours, and pushes then leave the large files behind.
+bool lacks_lfs_upload(const Location& location, const std::vector<HookChain>& chains) {
+  const auto is_someone_elses_push_hook = [](const Path& program) {
+    return program.filename() == "pre-push";
+  };
+  return !list_directory(location.common_dir / "lfs/objects").empty() &&
+         std::ranges::none_of(chains, [&](const HookChain& chain) {
+           return std::ranges::any_of(chain.programs, is_someone_elses_push_hook);
+         });
+}
+
 HookReport report_on(const Git& git) {
   const auto& location = git.location();
   HookReport report{.worktree = location.top.empty() ? location.git_dir : location.top,
@@ -97,6 +108,11 @@ HookReport report_on(const Git& git) {
       report.warnings.push_back(fmt::format("'{}' does not run; forward it with: git okstra init",
                                             (*other / hook).native()));
     }
+  }
+  if (lacks_lfs_upload(location, report.chains)) {
+    report.warnings.emplace_back(
+        "no pre-push hook uploads the LFS objects; add it with: "
+        "git lfs install --force && git okstra init");
   }
   return report;
 }
