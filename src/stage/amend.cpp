@@ -127,7 +127,7 @@ std::string open_merge_fix(Session& session, const Conflict& conflict) {
         .hint("approve the plan again with the --base-ref that it had");
   }
   return open_fix(session, {.fixes = conflict.stages.back(),
-                            .reason = conflict_error(conflict).message,
+                            .reason = ConflictError(conflict).message,
                             .merge = conflict});
 }
 

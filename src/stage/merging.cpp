@@ -68,6 +68,12 @@ Strings stages_behind(Session& session, const TaskState& state, const Conflict& 
   return ids;
 }
 
+std::string sides_of(const Conflict& conflict) {
+  return conflict.stages.size() > 1
+             ? "stages " + join(conflict.stages, " and ")
+             : fmt::format("stage {} and the base", join(conflict.stages, ""));
+}
+
 void refuse_if_checked_out(Workspace& workspace, const std::string& branch) {
   for (const auto& worktree : workspace.repository().worktrees()) {
     const auto git =
@@ -110,13 +116,10 @@ Merged merge_result(Session& session, const TaskState& state) {
                       state.ids_with(Status::done));
 }
 
-Error conflict_error(const Conflict& conflict) {
-  const auto sides = conflict.stages.size() > 1
-                         ? "stages " + join(conflict.stages, " and ")
-                         : fmt::format("stage {} and the base", join(conflict.stages, ""));
-  return refusal("{} conflict in {}", sides, quoted_list(conflict.paths))
-      .hint("resolve it in a stage of its own: git okstra stage fix --merge");
-}
+ConflictError::ConflictError(Conflict cause)
+    : Error(refusal("{} conflict in {}", sides_of(cause), quoted_list(cause.paths))
+                .hint("resolve it in a stage of its own: git okstra stage fix --merge")),
+      conflict(std::move(cause)) {}
 
 Oid integrate(Session& session) {
   const auto transaction = session.begin();
@@ -130,7 +133,7 @@ Oid integrate(Session& session) {
   const auto before = session.workspace.branch_tip(branch);
   const auto merged = merge_result(session, state);
   if (merged.conflict) {
-    throw conflict_error(*merged.conflict);
+    throw ConflictError(*merged.conflict);
   }
   if (merged.commit != before) {
     session.workspace.repository().set_ref(branch_ref(branch), merged.commit, before);

@@ -20,8 +20,12 @@ Merged merge_stages(Session& session, const TaskState& state, const Oid& onto,
 /// The same for every done stage, onto the result so far.
 Merged merge_result(Session& session, const TaskState& state);
 
-/// Names the stages and the files.
-Error conflict_error(const Conflict& conflict);
+/// A refusal that names the stages and the files.
+struct ConflictError : Error {
+  explicit ConflictError(Conflict cause);
+
+  Conflict conflict;
+};
 
 /// Moves `result` to the merge of every done stage, and returns that commit.
 Oid integrate(Session& session);

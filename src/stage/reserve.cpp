@@ -111,7 +111,7 @@ Started new_reservation(Session& session, const TaskState& state, const Stage& s
   }
   const auto base = base_of(session, state, stage);
   if (base.conflict) {
-    throw conflict_error(*base.conflict);
+    throw ConflictError(*base.conflict);
   }
   start.base = base.commit;
   return start;

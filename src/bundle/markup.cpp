@@ -1,0 +1,53 @@
+#include "bundle/markup.hpp"
+
+#include <fmt/core.h>
+
+#include "util/unicode.hpp"
+
+namespace okstra {
+namespace {
+
+std::string backticks_around(std::string_view text, std::size_t fewest) {
+  std::size_t run = 0;
+  for (const char letter : text) {
+    run = letter == '`' ? run + 1 : 0;
+    fewest = std::max(fewest, run + 1);
+  }
+  std::string ticks(fewest, '`');
+  return ticks;
+}
+
+}  // namespace
+
+std::string code_span(std::string_view text) {
+  const auto ticks = backticks_around(text, 1);
+  return fmt::format("{0}{1}{2}{1}{0}", ticks, ticks.size() > 1 ? " " : "",
+                     replace_all(printable(text), "\n", " "));
+}
+
+std::string code_block(std::string_view text, std::string_view language) {
+  return fmt::format("{0}{1}\n{2}\n{0}", backticks_around(text, 3), language, text);
+}
+
+std::string bullets(const Strings& items, std::string_view otherwise) {
+  return items.empty() ? std::string(otherwise) : "- " + join(items, "\n- ");
+}
+
+Strings as_code(const Strings& texts) {
+  Strings spans;
+  for (const auto& text : texts) {
+    spans.push_back(code_span(text));
+  }
+  return spans;
+}
+
+std::string table_row(const Strings& cells) {
+  std::string row = "|";
+  for (const auto& cell : cells) {
+    row += fmt::format(" {} |",
+                       replace_all(replace_all(single_line(cell), "|", "\\|"), "<!--", "&lt;!--"));
+  }
+  return row;
+}
+
+}  // namespace okstra

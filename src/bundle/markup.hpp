@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "util/text.hpp"
+
+namespace okstra {
+
+// Text from plans and workers, put into Markdown so that it stays text.
+
+/// A code span, whatever backticks the text holds.
+std::string code_span(std::string_view text);
+std::string code_block(std::string_view text, std::string_view language);
+
+/// One item a line; `otherwise` if there are none.
+std::string bullets(const Strings& items, std::string_view otherwise = {});
+Strings as_code(const Strings& texts);
+
+std::string table_row(const Strings& cells);
+
+}  // namespace okstra

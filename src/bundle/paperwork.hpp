@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "stage/session.hpp"
+
+namespace okstra {
+
+/// Contexts and pull request drafts, written from the templates.
+Paperwork templated_paperwork();
+
+/// Where a done stage's pull request is drafted. Its first line is the title.
+Path pull_request_draft(const Task& task, const TaskState& state, std::string_view stage);
+
+}  // namespace okstra

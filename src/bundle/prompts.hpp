@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "stage/session.hpp"
+
+namespace okstra {
+
+// A prompt carries paths, never contents: each of these puts what the worker has to read into the
+// context folder of its directory, and returns the prompt that points there.
+
+/// What a worker is told besides its standing instructions.
+struct Remarks {
+  std::string directive;  ///< The user's words.
+  std::string setback;    ///< Why the last attempt did not do.
+};
+
+std::string implementer_prompt(const Task& task, const TaskState& state, const Stage& stage,
+                               const Remarks& remarks);
+
+/// For an agent that a person starts on a reserved stage.
+std::string launch_prompt(const Task& task, const TaskState& state, const Stage& stage,
+                          const Remarks& remarks);
+
+/// Done stages, checked out for someone who is to judge them.
+struct Exhibit {
+  Strings stages;
+  Oid commit;
+  Path directory;
+};
+
+std::string reviewer_prompt(Session& session, const TaskState& state, const Exhibit& exhibit,
+                            Phase phase, bool is_last, const Remarks& remarks);
+
+/// `feedback` names files of the state directory.
+std::string debugger_prompt(Session& session, const TaskState& state, const Exhibit& exhibit,
+                            const Strings& feedback, const Remarks& remarks);
+
+}  // namespace okstra

@@ -1,0 +1,30 @@
+#include "bundle/task_folder.hpp"
+
+#include <fmt/core.h>
+
+#include "util/files.hpp"
+#include "util/text.hpp"
+
+namespace okstra {
+namespace {
+
+std::int64_t sequence_of(const Path& run) {
+  return parse_integer(run.filename().native()).value_or(0);
+}
+
+}  // namespace
+
+std::vector<Path> run_directories(const Path& task_dir, std::string_view type) {
+  auto runs = list_directory(task_dir / "runs" / type);
+  std::erase_if(runs, [](const Path& run) { return sequence_of(run) <= 0; });
+  std::ranges::sort(runs, {}, sequence_of);
+  return runs;
+}
+
+Path next_run_directory(const Path& task_dir, std::string_view type) {
+  const auto runs = run_directories(task_dir, type);
+  return task_dir / "runs" / type /
+         fmt::format("{:03}", runs.empty() ? 1 : sequence_of(runs.back()) + 1);
+}
+
+}  // namespace okstra

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "ledger/events.hpp"
+
+namespace okstra {
+
+/// Reads the closing lines of a worker's answer (`STATUS:`, `COMMIT:` and the rest). With no status
+/// it claims to be done; with one that cannot be acted on, it has failed. `stage` is left empty.
+Attempted read_answer(std::string_view text);
+
+}  // namespace okstra

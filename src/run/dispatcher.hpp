@@ -1,0 +1,46 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "run/monitor.hpp"
+#include "stage/session.hpp"
+#include "util/error.hpp"
+#include "worker/dispatch.hpp"
+
+namespace okstra {
+
+struct Limits {
+  std::optional<double> max_cost_usd;  ///< For the whole task, earlier runs included.
+  std::chrono::seconds wait{};         ///< How long to sit out a rate limit or a missing login.
+};
+
+/// A stop that is no fault of the work, and holds for all of it: no money left, or no service.
+struct Halt : Error {
+  explicit Halt(Error error) : Error(std::move(error)) {}
+};
+
+/// A dispatch, and what the log is to say of it.
+struct Errand {
+  Dispatch dispatch;
+  Strings stages;
+  std::string step;  ///< For the monitor: "implementing".
+  std::string upgraded_from;
+};
+
+struct Delivery {
+  Reply reply;  ///< Answered, failed or timed out.
+  std::string model;
+  std::string fallback_from;
+  Path log;
+};
+
+/// Throws a Halt once the task has cost as much as it may.
+void check_budget(const TaskState& state, const Limits& limits);
+
+/// Dispatches a worker and records it. It sits out rate limits and falls back from an unavailable
+/// model, neither of which uses up an attempt, and throws a Halt where that does not help.
+Delivery send(Session& session, const Limits& limits, const Activity& activity, Errand errand);
+
+}  // namespace okstra

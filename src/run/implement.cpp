@@ -1,0 +1,269 @@
+#include "run/implement.hpp"
+
+#include "bundle/context.hpp"
+#include "bundle/prompts.hpp"
+#include "plan/scope.hpp"
+#include "run/answer.hpp"
+#include "run/position.hpp"
+#include "stage/amend.hpp"
+#include "stage/done.hpp"
+#include "stage/site.hpp"
+#include "stage/start.hpp"
+#include "stage/worktree.hpp"
+#include "util/job.hpp"
+#include "util/unicode.hpp"
+
+namespace okstra {
+namespace {
+
+Strings denial_hints(const Strings& denied) {
+  Strings hints;
+  for (const auto& command : denied) {
+    hints.push_back(fmt::format(
+        "the worker was not allowed to run '{}'; to allow it, add it to 'allow' in the plan's "
+        "front matter and approve again",
+        command));
+  }
+  return hints;
+}
+
+/// One stage on its way from reserved to done.
+class StageRun {
+ public:
+  StageRun(Session& session, const Run& run, std::string id)
+      : session_(session),
+        run_(run),
+        id_(std::move(id)),
+        state_(session.task.load()),
+        activity_(*run.monitor, label(stage())),
+        directive_(run.options.directive) {}
+
+  void drive(const Reservation& reservation) {
+    end_job(state_.progress(id_).start.worktree);
+    activity_.step("preparing");
+    prepare_stage(session_, reservation, Commands::run);
+    for (state_ = session_.task.load(); !state_.is(Status::done, id_);
+         state_ = session_.task.load()) {
+      run_.monitor->count(totals_of(state_));
+      make(next_move(position()));
+      resumed_ = false;
+    }
+  }
+
+ private:
+  [[nodiscard]] const Stage& stage() const { return state_.stage(id_); }
+  [[nodiscard]] const Attempted& last() const { return *attempts_on(state_, id_).back(); }
+
+  [[nodiscard]] bool has_files(const Strings& files) const {
+    const auto scope = scope_of(stage(), state_.plan);
+    return std::ranges::all_of(files, [&](const auto& file) {
+      const auto path = normalise_pattern(file);
+      return path && (scope.allows(*path) || contains(scope.patterns, *path));
+    });
+  }
+
+  [[nodiscard]] StagePosition position() const {
+    const auto attempts = attempts_on(state_, id_);
+    StagePosition position{.setbacks = setbacks_in(attempts),
+                           .requests = requests_,
+                           .resumed = resumed_,
+                           .supplied = supplied_};
+    if (!attempts.empty()) {
+      position.last = last().result;
+      position.supplied |= resumed_ && !directive_.empty();
+      position.supplied |= last().result == AttemptResult::needs_files && has_files(last().files);
+    }
+    return position;
+  }
+
+  void make(StageMove move) {
+    switch (move) {
+      case StageMove::dispatch:
+        return dispatch();
+      case StageMove::check:
+      case StageMove::recheck:
+        return check(move);
+      case StageMove::widen:
+        return widen();
+      case StageMove::ask:
+        return ask();
+      case StageMove::stop:
+        throw gave_up();
+    }
+  }
+
+  [[nodiscard]] std::string setback() const {
+    if (attempts_on(state_, id_).empty()) {
+      return "";
+    }
+    if (last().result == AttemptResult::needs_files && has_files(last().files)) {
+      return fmt::format("It asked for {}, which it may now change.\n", quoted_list(last().files));
+    }
+    return fmt::format("Result: {}\n\n{}\n", attempt_result_names[last().result],
+                       recheck_failure_.empty() ? last().detail : recheck_failure_);
+  }
+
+  Errand errand() {
+    const auto attempts = attempts_on(state_, id_);
+    const auto& progress = state_.progress(id_);
+    const auto site = consented_site(session_, state_, open_worktree(session_, progress.start), id_);
+    session_.paperwork.context(session_.task, state_, stage(), site.directory);
+    write_file(session_.task.task_dir(state_) / "dispatch" / (review_id(id_) + "-context.md"),
+               read_file(site.directory / context_file), FileKind::derived);
+    const auto answers = std::ranges::count_if(
+        attempts, [](const auto* attempt) { return attempt->result != AttemptResult::rejected; });
+    Errand errand{
+        .dispatch = {.seat = run_.seat(session_.workspace.config(), Role::implementer),
+                     .directory = site.directory,
+                     .prompt = implementer_prompt(session_.task, state_, stage(),
+                                                  {directive_, setback()}),
+                     .attempt = static_cast<int>(answers) + 1,
+                     .variables = site.variables,
+                     .allowed_commands = allowed_commands(state_, {id_}),
+                     .job = site.job()},
+        .stages = {id_},
+        .step = answers == 0 ? "implementing" : fmt::format("implementing, try {}", answers + 1)};
+    auto& seat = errand.dispatch.seat;
+    if ((setbacks_in(attempts) > 0 || progress.fix) && !seat.upgrade.empty() &&
+        seat.upgrade != seat.model) {
+      errand.upgraded_from = seat.model.empty() ? "default" : seat.model;
+      seat.model = seat.upgrade;
+    }
+    return errand;
+  }
+
+  void dispatch() {
+    const auto delivery = send(session_, run_.options.limits, activity_, errand());
+    const auto& reply = delivery.reply;
+    auto attempt = reply.outcome == Outcome::answered
+                       ? read_answer(reply.text)
+                       : Attempted{.detail = "the worker failed: " + reply.cause};
+    attempt.stage = id_;
+    if (attempt.result == AttemptResult::needs_files && has_files(attempt.files)) {
+      attempt.result = AttemptResult::blocked;
+      attempt.detail = fmt::format("it asked for {}, which it may change already",
+                                   quoted_list(attempt.files));
+    }
+    if (attempt.result == AttemptResult::needs_files ||
+        attempt.result == AttemptResult::has_question) {
+      ++requests_;
+    } else if (attempt.result != AttemptResult::claimed_done) {
+      session_.user->tell(fmt::format("{}: {}: {}", label(stage()),
+                                      attempt_result_names[attempt.result],
+                                      first_line(attempt.detail)));
+    }
+    for (const auto& concern : attempt.concerns) {
+      session_.user->warn(fmt::format("{} has a concern: {}", label(stage()), concern));
+    }
+    session_.record(std::move(attempt));
+    append_new(denied_, reply.denied_commands);
+    log_ = delivery.log;
+    supplied_ = false;
+    recheck_failure_.clear();
+  }
+
+  [[nodiscard]] Handover handover() const {
+    Handover handover{.message = single_line(fmt::format("Stage {}: {}", id_, stage().title))};
+    for (const auto* attempt : attempts_on(state_, id_)) {
+      if (attempt->result == AttemptResult::claimed_done) {
+        handover.message = attempt->message.empty() ? handover.message : attempt->message;
+        append_new(handover.identifiers, attempt->identifiers);
+        append_new(handover.notes, attempt->notes);
+        for (const auto& concern : attempt->concerns) {
+          append_new(handover.notes, {"CONCERN: " + concern});
+        }
+      }
+    }
+    return handover;
+  }
+
+  void check(StageMove move) {
+    activity_.step("testing");
+    try {
+      const auto carry = finish_stage(session_, id_, handover());
+      session_.user->tell(fmt::format("{} is done: {} changed, head {}", label(stage()),
+                                      counted(carry.files.size(), "file"), abbreviated(carry.head)));
+    } catch (const Error& error) {
+      if (error.exit != Exit::refused || session_.task.load().is(Status::done, id_)) {
+        throw;
+      }
+      session_.user->tell(fmt::format("{}: rejected: {}", label(stage()), error.message));
+      if (move == StageMove::recheck) {
+        recheck_failure_ = error.transcript();
+        supplied_ = true;
+      } else {
+        session_.record(Attempted{id_, AttemptResult::rejected, printable(error.transcript())});
+      }
+    }
+  }
+
+  void widen() {
+    const auto request = fmt::format("{} needs {}", label(stage()), quoted_list(last().files));
+    Strings words;
+    for (const auto& file : last().files) {
+      words.push_back(shell_quote(file));
+    }
+    const auto hint = fmt::format("allow it: git okstra stage widen {} {} --reason \"...\"", id_,
+                                  join(words, " "));
+    if (run_.mode(state_.plan) != Mode::automatic &&
+        !session_.user->confirm(request + ". Add to its files?")) {
+      throw decision("{}, outside its files", request)
+          .hint("{}", hint)
+          .hint("or tell it what to do instead: git okstra run --directive \"...\"");
+    }
+    try {
+      session_.user->tell(
+          join(widen_stage(session_, id_, last().files, "the implementer asked for it"), "\n"));
+    } catch (const Error& error) {
+      throw decision("{}, but {}", request, error.message).hint("{}", hint);
+    }
+  }
+
+  void ask() {
+    const auto question = fmt::format("{} asks: {}", label(stage()), last().detail);
+    const auto answer = session_.user->ask(question + "\nYour answer:", "").value_or("");
+    if (answer.empty()) {
+      auto error = decision("{}", question).hint("answer with: git okstra run --directive \"...\"");
+      append(error.hints, denial_hints(denied_));
+      throw error;
+    }
+    directive_ += fmt::format("\n\nQuestion: {}\nAnswer: {}\n", last().detail, answer);
+    supplied_ = true;
+  }
+
+  [[nodiscard]] Error gave_up() const {
+    auto error =
+        decision("{} is not done after {}", label(stage()),
+                 requests_ > requests_allowed ? "repeated requests for context" : "two attempts")
+            .with_details(split(last().detail, '\n'))
+            .hint("its work is kept in {}", state_.progress(id_).start.worktree)
+            .hint("mend it there, or give a --directive; then run this again");
+    if (!log_.empty()) {
+      error.hints.push_back("the worker's log is " + log_.native());
+    }
+    append(error.hints, denial_hints(denied_));
+    return error;
+  }
+
+  Session& session_;
+  const Run& run_;
+  std::string id_;
+  TaskState state_;
+  Activity activity_;
+  std::string directive_;
+  std::string recheck_failure_;
+  Strings denied_;
+  Path log_;
+  int requests_ = 0;
+  bool resumed_ = true;
+  bool supplied_ = false;
+};
+
+}  // namespace
+
+void implement_stage(Session& session, const Run& run, const Reservation& reservation) {
+  StageRun(session, run, reservation.stage).drive(reservation);
+  finish_folded_stages(session);
+}
+
+}  // namespace okstra

@@ -1,0 +1,33 @@
+#include "run/jobs.hpp"
+
+namespace okstra {
+
+Jobs::~Jobs() {
+  for (auto& [name, thread] : threads_) {
+    thread.join();
+  }
+}
+
+void Jobs::run(const std::string& name, const std::function<void()>& work) {
+  Ended ended{name};
+  try {
+    work();
+  } catch (...) {
+    ended.failure = std::current_exception();
+  }
+  const std::scoped_lock lock(mutex_);
+  ended_.push_back(std::move(ended));
+  changed_.notify_one();
+}
+
+Jobs::Ended Jobs::wait() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return !ended_.empty(); });
+  auto ended = std::move(ended_.front());
+  ended_.pop_front();
+  lock.unlock();
+  threads_.extract(ended.name).mapped().join();
+  return ended;
+}
+
+}  // namespace okstra

@@ -1,0 +1,36 @@
+#include "run/options.hpp"
+
+#include "bundle/context.hpp"
+
+namespace okstra {
+
+Seat Run::seat(const Config& config, Role role) const {
+  if (role == Role::implementer) {
+    return choose_seat(config, role, {.worker = options.executor, .models = options.models});
+  }
+  auto stand_in = options.executor.empty()
+                      ? config.get("okstra.role.implementer.worker").value_or("")
+                      : options.executor;
+  if (role == Role::debugger) {
+    return choose_seat(config, role,
+                       {.default_worker = stand_in.empty() ? options.reviewer : stand_in,
+                        .models = options.models});
+  }
+  return choose_seat(
+      config, role,
+      {.worker = options.reviewer, .default_worker = stand_in, .models = options.models});
+}
+
+Strings allowed_commands(const TaskState& state, const Strings& stages) {
+  Strings commands{std::string(test_command)};
+  for (const auto& id : stages) {
+    append_new(commands, state.stage(id).pre);
+    append_new(commands, state.stage(id).post);
+  }
+  append_new(commands, {state.plan.setup, state.plan.suite});
+  append_new(commands, state.plan.allow);
+  std::erase(commands, "");
+  return commands;
+}
+
+}  // namespace okstra

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "run/dispatcher.hpp"
+
+namespace okstra {
+
+struct RunOptions {
+  std::string stage;  ///< Exactly this one, or `auto`; empty for all.
+  std::size_t jobs = 4;
+  std::string executor;
+  std::string reviewer;
+  std::map<std::string, std::string> models;  ///< By worker.
+  std::string directive;
+  std::optional<Mode> mode;
+  Strings allow_irreversible;
+  bool fold = false;
+  bool retry = false;
+  Limits limits;
+};
+
+/// What the threads of a run share.
+struct Run {
+  RunOptions options;
+  Monitor* monitor;
+
+  [[nodiscard]] Mode mode(const Plan& plan) const {
+    return options.mode.value_or(plan.mode.value_or(Mode::single));
+  }
+
+  /// Where nothing names a reviewer, a new process of the implementer's worker is one.
+  [[nodiscard]] Seat seat(const Config& config, Role role) const;
+};
+
+/// What a worker may run where its CLI has no sandbox.
+Strings allowed_commands(const TaskState& state, const Strings& stages);
+
+}  // namespace okstra

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ledger/verdicts.hpp"
+
+namespace okstra {
+
+// What follows each result. Nothing here starts a process or reads a file: a position is worked out
+// from the ledger, so a run that was killed finds the same next move.
+
+inline constexpr int attempts_allowed = 2;
+inline constexpr int requests_allowed = 4;
+
+struct StagePosition {
+  std::optional<AttemptResult> last;
+  int setbacks = 0;       ///< Attempts that failed, were blocked or were rejected.
+  int requests = 0;       ///< Requests for context during this run.
+  bool resumed = false;   ///< `last` is from an earlier run, and nothing has been tried since.
+  bool supplied = false;  ///< What `last` asked for has been given.
+};
+
+enum class StageMove {
+  dispatch,
+  check,    ///< Test, commit and finish.
+  recheck,  ///< The same, at no cost in attempts: a person may have mended the work.
+  widen,
+  ask,
+  stop,
+};
+
+StageMove next_move(const StagePosition& position);
+
+struct UnitPosition {
+  std::string stage;
+  Standing spec = Standing::missing;
+  Standing code = Standing::missing;
+};
+
+/// Whether another round may follow a failure that has used up its attempts.
+struct Reserves {
+  Mode mode = Mode::single;
+  bool granted = false;     ///< A retry was granted after the latest failure.
+  bool auto_spent = false;  ///< The task has had its one automatic retry.
+};
+
+/// The stages that are reviewed together: all of them when end-loaded, else one.
+struct ReviewPosition {
+  std::vector<UnitPosition> units;
+  bool first_round = false;  ///< End-loaded, and no verdict has been given yet.
+  int spec_failures = 0;
+  int code_failures = 0;
+  Reserves reserves;
+};
+
+enum class ReviewMove { pair, review, fix, discuss, debug, hard_gate, auto_hard_gate, finished };
+
+struct ReviewStep {
+  ReviewMove move = ReviewMove::finished;
+  Phase phase = Phase::spec;
+  Strings stages;
+
+  bool operator==(const ReviewStep&) const = default;
+};
+
+ReviewStep next_step(const ReviewPosition& position);
+
+/// What follows when attempts are used up, or verification has failed: fix, debug or a gate.
+ReviewMove last_resort(const Reserves& reserves);
+
+}  // namespace okstra

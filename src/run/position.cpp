@@ -1,0 +1,128 @@
+#include "run/position.hpp"
+
+#include <fmt/core.h>
+
+#include "plan/graph.hpp"
+#include "plan/scope.hpp"
+
+namespace okstra {
+namespace {
+
+template <typename IsFailure>
+Reserves reserves_after(const TaskState& state, Mode mode, IsFailure is_failure) {
+  Reserves reserves{.mode = mode};
+  for (const auto& row : state.rows) {
+    if (const auto* retry = std::get_if<RetryGranted>(&row.event)) {
+      reserves.granted = true;
+      reserves.auto_spent |= retry->automatic;
+    } else if (is_failure(row.event)) {
+      reserves.granted = false;
+    }
+  }
+  return reserves;
+}
+
+/// The answers of one phase that failed any of the stages, and count.
+std::set<const Reviewed*> failed_rounds(const Verdicts& verdicts, const Strings& stages,
+                                        Phase phase) {
+  std::set<const Reviewed*> rounds;
+  for (const auto& stage : stages) {
+    for (const auto& given : verdicts.history(stage, phase)) {
+      if (given.counts() && given.verdict->judgement == Judgement::needs_fix) {
+        rounds.insert(given.review);
+      }
+    }
+  }
+  return rounds;
+}
+
+bool is_foldable(const TaskState& state, const Stage& stage) {
+  const auto& progress = state.progress(stage.id);
+  return progress.status == Status::untouched && !progress.fix && progress.folded_into.empty() &&
+         stage.files && !stage.irreversible;
+}
+
+}  // namespace
+
+std::vector<const Attempted*> attempts_on(const TaskState& state, std::string_view stage) {
+  auto attempts = state.all<Attempted>();
+  std::erase_if(attempts, [&](const auto* attempt) { return attempt->stage != stage; });
+  return attempts;
+}
+
+int setbacks_in(const std::vector<const Attempted*>& attempts) {
+  return static_cast<int>(std::ranges::count_if(attempts, [](const auto* attempt) {
+    return attempt->result == AttemptResult::blocked || attempt->result == AttemptResult::failed ||
+           attempt->result == AttemptResult::rejected;
+  }));
+}
+
+ReviewPosition review_position(const TaskState& state, const Strings& stages, Mode mode) {
+  const Verdicts verdicts(state);
+  const auto spec_rounds = failed_rounds(verdicts, stages, Phase::spec);
+  const auto code_rounds = failed_rounds(verdicts, stages, Phase::code);
+  ReviewPosition position{
+      .first_round = state.plan.review_mode != ReviewMode::per_task && state.all<Reviewed>().empty(),
+      .spec_failures = static_cast<int>(spec_rounds.size()),
+      .code_failures = static_cast<int>(code_rounds.size()),
+      .reserves = reserves_after(state, mode, [&](const Event& event) {
+        const auto* review = std::get_if<Reviewed>(&event);
+        return spec_rounds.contains(review) || code_rounds.contains(review);
+      })};
+  for (const auto& stage : stages) {
+    position.units.push_back(
+        {stage, verdicts.standing(stage, Phase::spec), verdicts.standing(stage, Phase::code)});
+  }
+  return position;
+}
+
+Reserves reserves_after_verification(const TaskState& state, Mode mode) {
+  return reserves_after(state, mode,
+                        [](const Event& event) { return std::holds_alternative<Verified>(event); });
+}
+
+Strings pending_diagnosis(const TaskState& state) {
+  Strings diagnosis;
+  for (const auto& row : state.rows) {
+    if (const auto* retry = std::get_if<RetryGranted>(&row.event)) {
+      diagnosis = retry->diagnosis.empty() ? Strings{} : Strings{retry->diagnosis};
+    } else if (std::holds_alternative<Verified>(row.event) ||
+               std::holds_alternative<Reviewed>(row.event)) {
+      diagnosis.clear();
+    }
+  }
+  return diagnosis;
+}
+
+std::vector<Folded> foldable_chains(const TaskState& state) {
+  std::vector<Folded> chains;
+  std::map<std::string, std::size_t> chain_ending_in;
+  for (const auto index : dependency_order(state.plan, std::vector<std::size_t>(state.plan.stages.size()))) {
+    const auto& stage = state.plan.stages[index];
+    if (!is_foldable(state, stage)) {
+      continue;
+    }
+    auto chain = chains.size();
+    for (const auto& id : stage.depends_on) {
+      const auto end = chain_ending_in.find(id);
+      const auto shared =
+          overlap({.files = stage.files}, {.files = state.stage(id).files}, state.plan);
+      if (end != chain_ending_in.end() && shared &&
+          std::ranges::all_of(stage.depends_on, [&](const auto& dependency) {
+            return contains(chains[end->second].stages, dependency);
+          })) {
+        chain = end->second;
+        chains[chain].reason = fmt::format("they run in a chain and change '{}'", *shared);
+        chain_ending_in.erase(end);
+        break;
+      }
+    }
+    chains.resize(std::max(chains.size(), chain + 1));
+    chains[chain].stages.push_back(stage.id);
+    chain_ending_in[stage.id] = chain;
+  }
+  std::erase_if(chains, [](const auto& chain) { return chain.stages.size() < 2; });
+  return chains;
+}
+
+}  // namespace okstra

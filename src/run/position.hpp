@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "run/policy.hpp"
+
+namespace okstra {
+
+// The ledger, as the policy wants it.
+
+/// What has come of a stage's implementers, oldest first.
+std::vector<const Attempted*> attempts_on(const TaskState& state, std::string_view stage);
+
+int setbacks_in(const std::vector<const Attempted*>& attempts);
+
+ReviewPosition review_position(const TaskState& state, const Strings& stages, Mode mode);
+
+/// For the failure of the latest verification.
+Reserves reserves_after_verification(const TaskState& state, Mode mode);
+
+/// The debugger's diagnosis, if the latest retry came with one and is still to be used.
+Strings pending_diagnosis(const TaskState& state);
+
+/// Chains of untouched stages, each of which depends only on those before it and changes some of
+/// the same files.
+std::vector<Folded> foldable_chains(const TaskState& state);
+
+}  // namespace okstra

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "run/options.hpp"
+
+namespace okstra {
+
+struct ReviewRound {
+  Strings stages;
+  Oid commit;
+  Phase phase = Phase::spec;
+  bool parallel = false;
+  bool last = false;
+  std::string directive;
+};
+
+/// Has a new reviewer judge the stages in a throwaway checkout, and saves its verdicts. An answer
+/// that cannot be used is asked for once more; after that a person must decide.
+void review_round(Session& session, const Run& run, const ReviewRound& round);
+
+/// Spends the task's one automatic retry: the debugger says why the stages keep failing.
+/// `feedback` names files of the state directory.
+void diagnose(Session& session, const Run& run, const Strings& stages, const Oid& commit,
+              const Strings& feedback);
+
+}  // namespace okstra

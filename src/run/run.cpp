@@ -1,0 +1,234 @@
+#include "run/run.hpp"
+
+#include <future>
+
+#include "ledger/snapshot.hpp"
+#include "run/audit.hpp"
+#include "run/position.hpp"
+#include "run/record.hpp"
+#include "run/report.hpp"
+#include "run/reviewer.hpp"
+#include "run/reviews.hpp"
+#include "run/scheduler.hpp"
+#include "stage/amend.hpp"
+#include "stage/reserve.hpp"
+#include "stage/verify.hpp"
+
+namespace okstra {
+namespace {
+
+void fold_chains(Session& session) {
+  auto transaction = session.begin();
+  for (const auto& chain : foldable_chains(transaction.state())) {
+    transaction.record(chain);
+    session.user->tell(fmt::format("folded stages {}: {}", join(chain.stages, ", "), chain.reason));
+  }
+}
+
+/// A failure is shown and holds nothing up: verification will meet it again.
+std::future<void> start_suite(const Session& session, const Run& run, const Oid& commit) {
+  return std::async(std::launch::async, [&run, commit, own = session.fork()]() mutable {
+    const Activity activity(*run.monitor, "suite");
+    activity.step("running beside the reviews");
+    try {
+      run_suite(own, commit);
+      own.user->tell("the suite has passed");
+    } catch (const Error& error) {
+      own.user->tell(join(error.details, "\n"));
+      own.user->warn(error.message);
+    }
+  });
+}
+
+/// Per-task reviews are the scheduler's, all but the last.
+bool review_result(Session& session, const Run& run, const TaskState& state) {
+  if (state.plan.review_mode != ReviewMode::per_task) {
+    return review_stages(session, run, reviewed_stages(state), Fixing::allowed);
+  }
+  return !review_whole(session, run);
+}
+
+/// What went wrong, as a file of the state directory.
+std::string keep_failures(const Task& task, const Verified& outcome) {
+  auto text = fmt::format("Verification of {} failed:\n\n- {}\n", outcome.commit,
+                          join(outcome.failures, "\n- "));
+  for (const auto* name : {"checkout-verify", "suite"}) {
+    if (const auto log = read_if_present(task.output_path(name))) {
+      text += fmt::format("\nThe end of {}.log:\n\n{}\n", name, join(last_lines(*log, 100), "\n"));
+    }
+  }
+  auto name = fmt::format("reviews/verify-{}.md", abbreviated(outcome.commit));
+  write_file(task.state_dir() / name, text);
+  return name;
+}
+
+/// Opens fix stages if a retry is to be had, and returns whether it did.
+bool retry_after(Session& session, const Run& run, const Verified& outcome,
+                 const Reserves& reserves) {
+  const auto move = last_resort(reserves);
+  const auto state = session.task.load();
+  if (move == ReviewMove::hard_gate || !audit_reviews(session.task, state).empty()) {
+    return false;
+  }
+  if (move == ReviewMove::auto_hard_gate) {
+    throw HardGate(decision("verification has failed, and the automatic retry is used up")
+                       .with_details(outcome.failures)
+                       .hint("mend it yourself: git okstra stage fix N")
+                       .hint("or grant one more round: git okstra run --retry"),
+                   {"VERIFY: FAIL", "AUTO-HARD-GATE: verify"});
+  }
+  // A failure of the suite names no stage; the last one's fixer can ask for other files.
+  const auto stages = outcome.stages.empty() ? Strings{state.planned_ids().back()} : outcome.stages;
+  Strings feedback{keep_failures(session.task, outcome)};
+  if (move == ReviewMove::debug) {
+    diagnose(session, run, stages, outcome.commit, feedback);
+    append(feedback, pending_diagnosis(session.task.load()));
+  }
+  for (const auto& id : stages) {
+    open_fix(session, {.fixes = id, .reason = "verification failed", .feedback = feedback});
+  }
+  return true;
+}
+
+class PlanRun {
+ public:
+  PlanRun(Session& session, Run run) : session_(session), run_(std::move(run)) {}
+
+  RunResult run() {
+    while (true) {
+      run_stages(session_, run_);
+      const auto state = session_.task.load();
+      const auto asked_for = std::exchange(run_.options.stage, "");
+      if (const auto unfinished = state.unfinished(); !unfinished.empty()) {
+        if (!asked_for.empty()) {
+          return {};
+        }
+        throw refusal("nothing more is ready: stage {} is held by someone else",
+                      quoted_list(state.ids_with(Status::started)))
+            .hint("run this again when that is done, or: git okstra stage release N");
+      }
+      if (auto result = conclude()) {
+        return std::move(*result);
+      }
+    }
+  }
+
+ private:
+  /// Nothing if there are stages to run again first.
+  std::optional<RunResult> conclude() {
+    const auto lock = Lock::acquire(session_.task.lock_path("conclusion"));
+    const auto state = session_.task.load();
+    if (!state.unfinished().empty()) {
+      return std::nullopt;
+    }
+    Oid result;
+    try {
+      result = integrate(session_);
+    } catch (const ConflictError& error) {
+      hand_over_conflict(session_, error.conflict);
+      return std::nullopt;
+    }
+    if (is_verified(state, result)) {
+      return RunResult{*state.all<Verified>().back(), implementation_report(session_, state)};
+    }
+    if (!state.plan.suite.empty() && run_.mode(state.plan) != Mode::batch &&
+        !std::exchange(suite_started_, true)) {
+      suite_ = start_suite(session_, run_, result);
+    }
+    return review_result(session_, run_, state) ? verify() : std::nullopt;
+  }
+
+  std::optional<RunResult> verify() {
+    if (suite_.valid()) {
+      suite_.get();
+    }
+    write_record(session_.task);
+    const auto before = session_.task.load();
+    const auto reserves = reserves_after_verification(before, run_.mode(before.plan));
+    const Activity activity(*run_.monitor, "result");
+    activity.step("verifying");
+    const auto outcome = verify_result(session_, audit_reviews);
+    if (outcome.passed) {
+      return RunResult{outcome, implementation_report(session_, session_.task.load())};
+    }
+    if (retry_after(session_, run_, outcome, reserves)) {
+      return std::nullopt;
+    }
+    return RunResult{outcome};
+  }
+
+  Session& session_;
+  Run run_;
+  bool suite_started_ = false;
+  std::future<void> suite_;
+};
+
+/// The readable record is brought up to date however the work ends.
+auto keeping_record(const Task& task, auto work) {
+  try {
+    auto result = work();
+    write_record(task);
+    return result;
+  } catch (...) {
+    write_record(task);
+    throw;
+  }
+}
+
+}  // namespace
+
+RunResult run_plan(Session& session, const Run& run) {
+  forbid_to_workers("start a run");
+  const auto state = session.task.load();
+  require_consent(session.task, state.approved());
+  if (!state.unfinished().empty()) {
+    for (const auto role : {Role::implementer, Role::spec_reviewer, Role::code_reviewer}) {
+      std::ignore = run.seat(session.workspace.config(), role);
+    }
+  }
+  if (run.options.fold) {
+    fold_chains(session);
+  }
+  if (run.options.retry) {
+    grant_retry(session, run);
+  }
+  return keeping_record(session.task, [&] { return PlanRun(session, run).run(); });
+}
+
+bool review_plan(Session& session, const Run& run) {
+  forbid_to_workers("run reviews");
+  const auto lock = Lock::acquire(session.task.lock_path("conclusion"));
+  const auto state = session.task.load();
+  const auto unfinished = state.unfinished();
+  const bool is_per_task = state.plan.review_mode == ReviewMode::per_task;
+  if (!is_per_task && !unfinished.empty()) {
+    throw refusal("the reviews come after all stages, and stage {} is not done",
+                  quoted_list(unfinished))
+        .hint("see what is left: git okstra status");
+  }
+  const auto review_each = [&] {
+    bool passed = true;
+    for (const auto& id : state.planned_ids()) {
+      passed &= !state.is_unit_done(id) || review_stages(session, run, {id}, Fixing::withheld);
+    }
+    return passed;
+  };
+  return keeping_record(session.task, [&] {
+    if (is_per_task && !review_each()) {
+      return false;
+    }
+    if (!unfinished.empty()) {
+      return true;
+    }
+    integrate(session);
+    if (is_per_task) {
+      return !review_whole(session, run) || review_each();
+    }
+    // A person who asks for reviews gets them, even where none is required.
+    const auto required = reviewed_stages(state);
+    return review_stages(session, run, required.empty() ? state.planned_ids() : required,
+                         Fixing::withheld);
+  });
+}
+
+}  // namespace okstra
