@@ -22,6 +22,14 @@ Strings Arguments::values(std::string_view name) const {
   return found == values_.end() ? Strings{} : found->second;
 }
 
+std::vector<Parameter> combined(const std::vector<std::vector<Parameter>>& groups) {
+  std::vector<Parameter> parameters;
+  for (const auto& group : groups) {
+    append(parameters, group);
+  }
+  return parameters;
+}
+
 Parameter json_flag() {
   return {"--json", "Answer in JSON"};
 }

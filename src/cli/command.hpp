@@ -44,6 +44,8 @@ struct Command {
   std::function<Exit(const Arguments&)> run;
 };
 
+std::vector<Parameter> combined(const std::vector<std::vector<Parameter>>& groups);
+
 Parameter json_flag();
 Parameter task_option();
 

@@ -1,5 +1,6 @@
 #include "cli/terminal.hpp"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -20,12 +21,41 @@ constexpr std::string_view yellow = "\x1b[33m";
 /// Held while printing, and for the whole of a question.
 std::recursive_mutex screen;
 
-void put(std::FILE* stream, std::string_view text) {
-  const std::scoped_lock lock(screen);
+/// The lines that are kept at the bottom, and whether they are on the screen now.
+Strings footer;
+bool footer_is_drawn = false;
+
+void write(std::FILE* stream, std::string_view text) {
   const bool written =
       std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
   if (!written && stream == stdout && errno != EPIPE) {
     throw system_failure("write", "standard output");
+  }
+}
+
+void erase_footer() {
+  if (std::exchange(footer_is_drawn, false)) {
+    write(stderr, fmt::format("\r\x1b[{}A\x1b[J", footer.size()));
+  }
+}
+
+void draw_footer() {
+  // A line that wrapped would throw off the count of lines to erase.
+  winsize size{};
+  ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+  const std::size_t columns = size.ws_col > 1 ? size.ws_col - 1U : 79;
+  for (const auto& line : footer) {
+    write(stderr, clipped(line, columns) + '\n');
+  }
+  footer_is_drawn = !footer.empty();
+}
+
+void put(std::FILE* stream, std::string_view text) {
+  const std::scoped_lock lock(screen);
+  erase_footer();
+  write(stream, text);
+  if (text.empty() || text.ends_with('\n')) {
+    draw_footer();
   }
 }
 
@@ -38,8 +68,7 @@ std::string as_lines(std::string_view text) {
 }
 
 void put_labelled(std::string_view label, std::string_view colour, std::string_view text) {
-  const bool coloured = ::isatty(STDERR_FILENO) != 0 && environment_value("NO_COLOR").empty() &&
-                        environment_value("TERM") != "dumb";
+  const bool coloured = can_redraw() && environment_value("NO_COLOR").empty();
   put(stderr, coloured ? fmt::format("{}{}:\x1b[0m {}", colour, label, as_lines(text))
                        : fmt::format("{}: {}", label, as_lines(text)));
 }
@@ -101,6 +130,17 @@ void print_error(const Error& error) {
   for (const auto& hint : error.hints) {
     put_labelled("hint", yellow, hint);
   }
+}
+
+bool can_redraw() {
+  return ::isatty(STDERR_FILENO) != 0 && environment_value("TERM") != "dumb";
+}
+
+void show_footer(Strings lines) {
+  const std::scoped_lock lock(screen);
+  erase_footer();
+  footer = std::move(lines);
+  draw_footer();
 }
 
 bool is_interactive() {

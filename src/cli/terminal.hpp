@@ -19,6 +19,12 @@ void answer_json(const Value& value);
 void narrate(std::string_view text);
 void print_error(const Error& error);
 
+/// Whether standard error is a terminal that can redraw lines.
+bool can_redraw();
+
+/// Keeps these lines below all other output, until they are replaced. Only if can_redraw().
+void show_footer(Strings lines);
+
 /// Whether there is someone to ask: standard input and standard error are both terminals.
 bool is_interactive();
 

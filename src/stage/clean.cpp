@@ -130,6 +130,9 @@ class Cleaner {
 std::vector<Leftover> clean_task(Session& session, bool dry_run) {
   // The log stays locked, so that no released stage is started again meanwhile.
   const auto transaction = session.begin();
+  if (!transaction.state().approval) {
+    return {};
+  }
   return Cleaner(session, transaction.state(), dry_run).run();
 }
 

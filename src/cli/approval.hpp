@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/command.hpp"
+#include "stage/approve.hpp"
+
+namespace okstra::cli {
+
+/// The flags that name a new task and its base, add commands to its plan, and say yes.
+std::vector<Parameter> approval_parameters();
+
+KeyChoice key_choice(const Arguments& arguments);
+ApprovalRequest approval_request(const Arguments& arguments, Path file);
+
+/// Shows every command that the plan would run, and gets a yes from `--yes` or from the terminal;
+/// with `--try`, tries the environment; then records the approval and the consent.
+void approve_with_consent(Workspace& workspace, const PendingApproval& pending,
+                          const Arguments& arguments);
+
+}  // namespace okstra::cli

@@ -1,0 +1,36 @@
+#include "cli/commands.hpp"
+#include "cli/session.hpp"
+#include "cli/terminal.hpp"
+#include "stage/merging.hpp"
+#include "util/json.hpp"
+#include "view/status.hpp"
+
+namespace okstra::cli {
+namespace {
+
+Exit merge_done_stages(const Arguments& arguments) {
+  auto session = open_session(arguments);
+  const auto commit = integrate(session);
+  const auto status = read_status(session.workspace, session.task);
+  const auto stages = status.state.ids_with(Status::done);
+  const auto branch = session.task.key().result_branch();
+  if (arguments.has("--json")) {
+    answer_json(versioned({{"result_branch", branch}, {"commit", commit}, {"stages", stages}}));
+    return Exit::done;
+  }
+  answer(fmt::format("{} is at {}, with {}", branch, abbreviated(commit), counted(stages.size(), "done stage")));
+  narrate(status.next.empty() ? "" : "next: " + status.next);
+  return Exit::done;
+}
+
+}  // namespace
+
+Command integrate_command() {
+  return {.name = "integrate",
+ .summary = "Merge the done stages into the task's result branch",
+ .example = "git okstra integrate",
+.parameters = {task_option(), json_flag()},
+.run = merge_done_stages};
+}
+
+}  // namespace okstra::cli

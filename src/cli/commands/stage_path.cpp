@@ -1,0 +1,37 @@
+#include "cli/commands.hpp"
+#include "cli/session.hpp"
+#include "cli/terminal.hpp"
+#include "stage/worktree.hpp"
+#include "util/json.hpp"
+
+namespace okstra::cli {
+namespace {
+
+Exit print_path(const Arguments& arguments) {
+  auto session = open_session(arguments);
+  const auto state = session.task.load();
+  const auto card = card_of(state, chosen_stage(session, arguments));
+  const auto& start = state.progress(card.stage).start;
+  if (card.status != Status::started && !fs::exists(start.worktree)) {
+    throw closed_stage(card);
+  }
+  const auto path = open_worktree(session, start).location().top;
+  if (arguments.has("--json")) {
+    answer_json(versioned({{"stage", card.stage}, {"worktree", path.native()}}));
+  } else {
+    answer(path.native());
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+Command stage_path_command() {
+  return {.name = "stage path",
+ .summary = "Print the path of a stage's worktree",
+ .example = "cd \"$(git okstra stage path 2)\"",
+.parameters = {stage_argument(), task_option(), json_flag()},
+.run = print_path};
+}
+
+}  // namespace okstra::cli

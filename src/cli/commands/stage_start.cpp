@@ -1,0 +1,77 @@
+#include "cli/commands.hpp"
+#include "cli/session.hpp"
+#include "cli/terminal.hpp"
+#include "gate/hook_health.hpp"
+#include "ledger/snapshot.hpp"
+#include "stage/amend.hpp"
+#include "stage/start.hpp"
+#include "util/json.hpp"
+
+namespace okstra::cli {
+namespace {
+
+/// Standard output is the worktree's path alone, for `cd "$(...)"`.
+Exit enter(Session& session, std::string_view stage, const Arguments& arguments) {
+  require_consent(session.task, session.task.load().approved());
+  const auto reservation = reserve_stage(session, stage, Driver::person);
+  const auto worktree = prepare_stage(session, reservation, Commands::run);
+  const auto state = session.task.load();
+  if (const auto trouble = hook_trouble(Git::at(worktree))) {
+    session.user->warn(*trouble);
+  }
+  narrate(fmt::format("started {}; its contract is in {}", label(state.stage(reservation.stage)), context_file));
+  if (arguments.has("--json")) {
+    answer_json(versioned({{"task", session.task.key().text()},
+                           {"stage", reservation.stage},
+                           {"branch", state.progress(reservation.stage).start.branch},
+                           {"worktree", worktree.native()}}));
+  } else {
+    answer(worktree.native());
+  }
+  return Exit::done;
+}
+
+Exit start(const Arguments& arguments) {
+  auto session = open_session(arguments);
+  return enter(session, arguments.has("STAGE") ? arguments.value("STAGE") : std::string(any_stage), arguments);
+}
+
+Exit fix(const Arguments& arguments) {
+  forbid_to_workers("open a fix stage");
+  auto session = open_session(arguments);
+  if (!arguments.has("--merge")) {
+    const auto id = open_fix(session, {.fixes = chosen_stage(session, arguments), .reason = arguments.value("--reason")});
+    return enter(session, id, arguments);
+  }
+  const auto conflict = find_conflict(session, arguments.value("STAGE"));
+  if (!conflict) {
+    throw refusal("there is no conflict to resolve").hint("see what is next: git okstra status");
+  }
+  return enter(session, open_merge_fix(session, *conflict), arguments);
+}
+
+}  // namespace
+
+Command stage_command() {
+  return {.name = "stage",
+ .summary = "Work on one stage of a plan by hand",
+ .example = "git okstra stage done -m \"Add a token bucket\""};
+}
+
+Command stage_start_command() {
+  return {.name = "stage start",
+ .summary = "Reserve a stage, make its worktree and print its path",
+ .example = "cd \"$(git okstra stage start)\"",
+.parameters = {{"STAGE", "The stage, or auto (the default) for the first that is ready"}, task_option(), json_flag()},
+.run = start};
+}
+
+Command stage_fix_command() {
+  return {.name = "stage fix",
+ .summary = "Start a fix stage for a done stage, and print its worktree's path",
+ .example = "cd \"$(git okstra stage fix 2)\"",
+.parameters = {stage_argument(), {"--merge", "Put the conflict between done stages in place, to be resolved"}, {"--reason", "What is to be fixed", "TEXT"}, task_option(), json_flag()},
+.run = fix};
+}
+
+}  // namespace okstra::cli

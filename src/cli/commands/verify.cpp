@@ -1,0 +1,25 @@
+#include "cli/commands.hpp"
+#include "cli/outcome.hpp"
+#include "cli/session.hpp"
+#include "run/audit.hpp"
+#include "stage/verify.hpp"
+
+namespace okstra::cli {
+namespace {
+
+Exit verify(const Arguments& arguments) {
+  auto session = open_session(arguments);
+  return announce_verification(session, verify_result(session, audit_reviews), arguments);
+}
+
+}  // namespace
+
+Command verify_command() {
+  return {.name = "verify",
+ .summary = "Run every check on the result, and audit its reviews",
+ .example = "git okstra verify",
+.parameters = {task_option(), json_flag()},
+.run = verify};
+}
+
+}  // namespace okstra::cli

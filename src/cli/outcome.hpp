@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "cli/command.hpp"
+#include "run/run.hpp"
+
+namespace okstra::cli {
+
+/// Calls `work` under a monitor. A hard gate's lines go to standard output before it is thrown on,
+/// and with `--json` any stop is answered in JSON instead.
+void drive(const Arguments& arguments, RunOptions options,
+           const std::function<void(const Run&)>& work);
+
+/// Says how verification went and what to do next, ending with the `VERIFY:` line.
+Exit announce_verification(const Session& session, const Verified& outcome,
+                           const Arguments& arguments, const Path& report = {});
+
+}  // namespace okstra::cli

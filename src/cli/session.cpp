@@ -1,0 +1,38 @@
+#include "cli/session.hpp"
+
+#include "bundle/paperwork.hpp"
+#include "cli/terminal.hpp"
+#include "ledger/selection.hpp"
+
+namespace okstra::cli {
+
+Session session_for(Workspace workspace, Task task) {
+  return {std::move(workspace), std::move(task), &terminal_user(), templated_paperwork()};
+}
+
+Session open_session(const Arguments& arguments) {
+  Workspace workspace(Git::here());
+  auto task = select_task(workspace.location(), arguments.value("--task"));
+  return session_for(std::move(workspace), std::move(task));
+}
+
+Parameter stage_argument() {
+  return {"STAGE", "The stage; by default, the one whose worktree this is"};
+}
+
+std::string chosen_stage(const Session& session, const Arguments& arguments) {
+  return select_stage(session.workspace.location(), session.task, arguments.value("STAGE"));
+}
+
+Exit announce(const Ruling& ruling) {
+  narrate(join(ruling.warnings, "\n"));
+  std::set<std::string> said;
+  for (const auto& objection : ruling.objections) {
+    if (said.insert(objection.transcript()).second) {
+      print_error(objection);
+    }
+  }
+  return ruling.objections.empty() ? Exit::done : Exit::refused;
+}
+
+}  // namespace okstra::cli

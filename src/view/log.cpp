@@ -1,0 +1,103 @@
+#include "view/log.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/verdicts.hpp"
+#include "ledger/workspace.hpp"
+#include "stage/amend.hpp"
+#include "util/clock.hpp"
+#include "view/columns.hpp"
+
+namespace okstra {
+namespace {
+
+std::string describe(const TaskCreated& row) {
+  return "created the task in " + row.task_dir;
+}
+
+std::string describe(const Approved& row) {
+  return fmt::format("approved {} as {} on {}", row.files.at(0).path, abbreviated(row.snapshot),
+                     abbreviated(row.base));
+}
+
+std::string describe(const Started& row) {
+  return fmt::format("stage {} started on {}", row.stage, abbreviated(row.base));
+}
+
+std::string describe(const Prepared& row) {
+  return fmt::format("stage {} has its worktree", row.stage);
+}
+
+std::string describe(const Done& row) {
+  return fmt::format("stage {} done at {}{}", row.stage, abbreviated(row.head),
+                     row.empty_reason.empty() ? "" : ", empty: " + row.empty_reason);
+}
+
+std::string describe(const Released& row) {
+  return fmt::format("stage {} released", row.stage);
+}
+
+std::string describe(const Widened& row) {
+  return join(scope_moved_lines(row), "; ");
+}
+
+std::string describe(const FixOpened& row) {
+  return fmt::format("stage {} opened{}", row.stage, row.reason.empty() ? "" : ": " + row.reason);
+}
+
+std::string describe(const Folded& row) {
+  return fmt::format("stages {} folded: {}", join(row.stages, ", "), row.reason);
+}
+
+std::string describe(const ByProductsSeen& row) {
+  return "by-products: " + quoted_list(row.paths);
+}
+
+std::string describe(const Dispatched& row) {
+  return fmt::format("{} {} {}{}: {} after {}{}", row.role, row.worker, row.model,
+                     row.stages.empty() ? "" : " on " + join(row.stages, " "), row.outcome,
+                     format_duration(std::chrono::milliseconds(row.duration_ms)),
+                     row.fallback_from.empty() ? "" : ", as fallback for " + row.fallback_from);
+}
+
+std::string describe(const Attempted& row) {
+  const auto lines = split(row.detail, '\n');
+  const auto error = std::ranges::find_if(lines, [](auto& line) { return line.starts_with("error: "); });
+  return fmt::format("stage {} {} {}", row.stage, attempt_result_names[row.result],
+                     error == lines.end() ? first_line(row.detail) : *error);
+}
+
+std::string describe(const Reviewed& row) {
+  Strings parts;
+  for (const auto& verdict : row.verdicts) {
+    parts.push_back(fmt::format("{}:{} {}", phase_names[verdict.phase], review_id(verdict.stage),
+                                judgement_names[verdict.judgement]));
+  }
+  return "reviewed " + join(parts, ", ");
+}
+
+std::string describe(const LastReviewSkipped& row) {
+  return "skipped the last review: " + row.reason;
+}
+
+std::string describe(const RetryGranted& row) {
+  return row.automatic ? "used the automatic retry" : "granted a retry with --retry";
+}
+
+std::string describe(const Verified& row) {
+  return fmt::format("verified {}: {}", abbreviated(row.commit), row.passed ? "PASS" : "FAIL");
+}
+
+}  // namespace
+
+std::string log_as_text(const std::vector<LogRow>& rows) {
+  std::vector<Strings> cells;
+  cells.reserve(rows.size());
+  for (const auto& row : rows) {
+    cells.push_back(
+        {row.at, row.by, std::visit([](const auto& event) { return describe(event); }, row.event)});
+  }
+  return join(in_columns(cells), "\n");
+}
+
+}  // namespace okstra

@@ -1,0 +1,184 @@
+#include "view/status.hpp"
+
+#include <fmt/core.h>
+
+#include "git/merge.hpp"
+#include "ledger/readiness.hpp"
+#include "ledger/snapshot.hpp"
+#include "stage/verify.hpp"
+#include "util/unicode.hpp"
+#include "view/columns.hpp"
+
+namespace okstra {
+namespace {
+
+constexpr std::size_t widest_title = 48;
+
+bool has_worktree(const Progress& progress) {
+  return progress.folded_into.empty() && !progress.start.worktree.empty() &&
+         fs::exists(progress.start.worktree);
+}
+
+std::string next_stage_command(const TaskState& state, const Strings& unfinished) {
+  if (!state.all<Dispatched>().empty()) {
+    return "run";
+  }
+  const Board board(state);
+  for (const auto& id : unfinished) {
+    if (board.readiness(state.stage(id)) == Readiness::ready) {
+      return "stage start " + id;
+    }
+  }
+  for (const auto& id : state.ids_with(Status::started)) {
+    const auto& progress = state.progress(id);
+    return (progress.prepared && has_worktree(progress) ? "stage done " : "stage start ") + id;
+  }
+  return "review";
+}
+
+/// The command that a task with all stages done needs next, if any.
+std::string next_closing_command(Workspace& workspace, TaskStatus& status) {
+  const auto& state = status.state;
+  auto& repository = workspace.repository();
+  const auto branch = status.task.key().result_branch();
+  const auto result = workspace.branch_tip(branch);
+  const auto okstra = [&](std::string_view command) {
+    return fmt::format("git okstra {} --task {}", command, status.task.key().text());
+  };
+  if (const auto outcomes = state.all<Verified>(); result.empty() && !outcomes.empty()) {
+    status.verified = is_verified(state, outcomes.back()->commit);
+    return status.verified ? "" : okstra("integrate");
+  }
+  status.verified = is_verified(state, result);
+  if (status.verified) {
+    const auto base = repository.find_commit(state.approved().base_branch);
+    return base && is_merged(workspace.git(), repository, result, base->id) ? okstra("clean")
+                                                                            : "git merge " + branch;
+  }
+  if (!state.all<Attempted>().empty()) {
+    return okstra("run");
+  }
+  const auto done = state.ids_with(Status::done);
+  if (result.empty() || !std::ranges::all_of(done, [&](const auto& id) {
+        return repository.is_ancestor(state.progress(id).done.head, result);
+      })) {
+    return okstra("integrate");
+  }
+  const Verdicts verdicts(state);
+  return okstra(std::ranges::any_of(done, [&](auto& id) { return verdicts.shortfall(id).has_value(); })
+                    ? "review"
+                    : "verify");
+}
+
+std::string remark_on(const TaskState& state, const Board& board, const Verdicts& verdicts,
+                      const Stage& stage) {
+  const auto& progress = state.progress(stage.id);
+  if (progress.status == Status::done) {
+    const auto lacking = progress.fix ? std::nullopt : verdicts.shortfall(stage.id);
+    return abbreviated(progress.done.head) + (lacking ? "; " + *lacking : "");
+  }
+  if (progress.status != Status::started) {
+    return board.obstacle(stage).value_or(
+        progress.status == Status::released ? "released, with its work kept" : "");
+  }
+  if (!has_worktree(progress)) {
+    return "its worktree is missing; `stage start` makes it again";
+  }
+  return progress.prepared ? fmt::format("{} in {}", progress.by, progress.start.worktree)
+                           : "its start has not finished; `stage start` resumes it";
+}
+
+Value stage_as_json(const TaskStatus& status, const Board& board, const Verdicts& verdicts,
+                    const Stage& stage) {
+  const auto& state = status.state;
+  const auto& progress = state.progress(stage.id);
+  const auto standing = [&](Phase phase) {
+    return standing_names[verdicts.standing(state.root_of(stage.id), phase)];
+  };
+  return Value::object(
+      {{"id", stage.id},
+       {"title", stage.title},
+       {"state", readiness_names[board.readiness(stage)]},
+       {"depends_on", stage.depends_on},
+       {"branch", progress.start.branch.empty() ? status.task.key().stage_branch(stage.id)
+                                                : progress.start.branch},
+       {"worktree", has_worktree(progress) ? Value(progress.start.worktree) : Value()},
+       {"reviews", needs_review(state, stage.id)
+                       ? Value::object({{"B", standing(Phase::spec)}, {"C", standing(Phase::code)}})
+                       : Value()},
+       {"remark", remark_on(state, board, verdicts, stage)}});
+}
+
+}  // namespace
+
+TaskStatus read_status(Workspace& workspace, const Task& task) {
+  TaskStatus status{task, task.load()};
+  const auto& state = status.state;
+  if (!state.approval) {
+    return status;
+  }
+  status.approval = edited_files(task, *state.approval).empty() ? Approval::current : Approval::lapsed;
+  if (const auto unfinished = state.unfinished(); unfinished.empty()) {
+    status.next = next_closing_command(workspace, status);
+  } else if (status.approval == Approval::lapsed) {
+    status.next = approve_command(task, *state.approval);
+  } else {
+    status.next = fmt::format("git okstra {} --task {}", next_stage_command(state, unfinished),
+                              task.key().text());
+  }
+  return status;
+}
+
+std::string totals_as_text(const Totals& totals) {
+  auto text = fmt::format("{}/{} stages done", totals.done, totals.stages);
+  if (totals.dispatches > 0) {
+    text += ", " + counted(totals.dispatches, "dispatch");
+  }
+  if (totals.tokens > 0) {
+    text += fmt::format(", {} tokens", totals.tokens);
+  }
+  return totals.cost_usd ? fmt::format("{}, ${:.2f}", text, *totals.cost_usd) : text;
+}
+
+std::string status_as_text(const TaskStatus& status) {
+  const auto& state = status.state;
+  Strings lines{fmt::format("{}: {}{}{}", status.task.key().text(),
+                            state.approval ? totals_as_text(totals_of(state)) : "no plan",
+                            status.verified ? ", verified" : "",
+                            status.approval == Approval::lapsed ? ", approval lapsed" : "")};
+  const Board board(state);
+  const Verdicts verdicts(state);
+  std::vector<Strings> rows;
+  for (const auto& stage : state.plan.stages) {
+    rows.push_back({stage.id, std::string(readiness_names[board.readiness(stage)]),
+                    clipped(single_line(stage.title), widest_title),
+                    remark_on(state, board, verdicts, stage)});
+  }
+  append(lines, in_columns(rows, "  "));
+  if (!status.next.empty()) {
+    lines.push_back("next: " + status.next);
+  }
+  return join(lines, "\n");
+}
+
+Value status_as_json(const TaskStatus& status) {
+  const auto& state = status.state;
+  const Board board(state);
+  const Verdicts verdicts(state);
+  const auto totals = totals_of(state);
+  return Value::object({{"task", status.task.key().text()},
+                        {"approval", approval_names[status.approval]},
+                        {"state_dir", status.task.state_dir().native()},
+                        {"task_dir", status.task.task_dir(state).native()},
+                        {"result_branch", status.task.key().result_branch()},
+                        {"verified", status.verified},
+                        {"dispatches", totals.dispatches},
+                        {"tokens", totals.tokens},
+                        {"cost_usd", totals.cost_usd},
+                        {"next", status.next.empty() ? Value() : Value(status.next)},
+                        {"stages", Value::list(state.plan.stages, [&](const Stage& stage) {
+                           return stage_as_json(status, board, verdicts, stage);
+                         })}});
+}
+
+}  // namespace okstra
