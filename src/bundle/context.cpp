@@ -30,9 +30,10 @@ std::string criteria_part(const Task& task, const Approved& approval, const Stag
 }
 
 std::string plan_part(const Approved& approval, const Stage& stage) {
-  auto text = fmt::format("{}\n\nThe whole plan: {}",
-                          code_block(stage.text.empty() ? stage.title : trim(stage.text), "markdown"),
-                          snapshot_path(snapshot_name::plan));
+  auto text =
+      fmt::format("{}\n\nThe whole plan: {}",
+                  code_block(stage.text.empty() ? stage.title : trim(stage.text), "markdown"),
+                  snapshot_path(snapshot_name::plan));
   if (std::ranges::count(approval.files, snapshot_name::spec, &ApprovedFile::name) > 0) {
     text += "\nThe specification: " + snapshot_path(snapshot_name::spec);
   }
@@ -43,8 +44,8 @@ std::string files_part(const Plan& plan, const Stage& stage) {
   auto text = stage.files ? bullets(as_code(*stage.files), "None: this stage only checks.")
                           : "Any: the plan lists no files for this stage.";
   if (!plan.generated.empty()) {
-    text += "\n\nGenerated files, which any stage may change: " +
-            join(as_code(plan.generated), ", ");
+    text +=
+        "\n\nGenerated files, which any stage may change: " + join(as_code(plan.generated), ", ");
   }
   if (!stage.reads.empty()) {
     text += "\n\nTo read: " + join(as_code(stage.reads), ", ");

@@ -41,13 +41,4 @@ Strings as_code(const Strings& texts) {
   return spans;
 }
 
-std::string table_row(const Strings& cells) {
-  std::string row = "|";
-  for (const auto& cell : cells) {
-    row += fmt::format(" {} |",
-                       replace_all(replace_all(single_line(cell), "|", "\\|"), "<!--", "&lt;!--"));
-  }
-  return row;
-}
-
 }  // namespace okstra

@@ -17,6 +17,4 @@ std::string code_block(std::string_view text, std::string_view language);
 std::string bullets(const Strings& items, std::string_view otherwise = {});
 Strings as_code(const Strings& texts);
 
-std::string table_row(const Strings& cells);
-
 }  // namespace okstra

@@ -87,10 +87,10 @@ class Exhibitor {
     Strings notes;
     for (const auto& id : state_.unit(stage.id)) {
       const auto carry = read_carry(session_.task, state_.progress(id).done);
-      diff += fmt::format("# stage {}\n{}", id,
-                          carry.files.empty()
-                              ? "# changed nothing\n"
-                              : diff_of(session_, carry.base, carry.head, carry.files));
+      diff +=
+          fmt::format("# stage {}\n{}", id,
+                      carry.files.empty() ? "# changed nothing\n"
+                                          : diff_of(session_, carry.base, carry.head, carry.files));
       for (const auto& note : carry.notes) {
         notes.push_back(single_line(note));
       }

@@ -43,8 +43,9 @@ void show(const PendingApproval& pending) {
   if (!pending.difference.empty()) {
     narrate("Since the last approval:\n" + pending.difference);
   }
-  narrate(fmt::format("Task {}, based on {}, will run these commands:\n{}", pending.task.key().text(),
-                      abbreviated(pending.row.base), command_list(pending.snapshot.plan)));
+  narrate(fmt::format("Task {}, based on {}, will run these commands:\n{}",
+                      pending.task.key().text(), abbreviated(pending.row.base),
+                      command_list(pending.snapshot.plan)));
   for (const auto& proposal : pending.proposals) {
     narrate("note: " + proposal);
   }

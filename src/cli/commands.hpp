@@ -12,6 +12,25 @@ Command uninstall_command();
 Command doctor_command();
 Command plan_command();
 Command validate_command();
+Command approve_command();
+Command stage_command();
+Command stage_start_command();
+Command stage_test_command();
+Command stage_done_command();
+Command stage_release_command();
+Command stage_widen_command();
+Command stage_fix_command();
+Command stage_path_command();
+Command integrate_command();
+Command verify_command();
+Command clean_command();
+Command run_command();
+Command render_bundle_command();
+Command review_command();
+Command status_command();
+Command log_command();
+Command check_command();
+Command hook_command();
 
 /// Every command, in the order of the help, a group before its subcommands.
 std::vector<Command> all_commands();

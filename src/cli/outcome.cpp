@@ -37,7 +37,8 @@ Exit announce_verification(const Session& session, const Verified& outcome,
   if (outcome.passed) {
     narrate(fmt::format("take the result with: git merge {}", branch));
   } else if (!outcome.stages.empty()) {
-    narrate(fmt::format("hint: mend it in a fix stage: git okstra stage fix {}", outcome.stages[0]));
+    narrate(
+        fmt::format("hint: mend it in a fix stage: git okstra stage fix {}", outcome.stages[0]));
   }
   if (arguments.has("--json")) {
     answer_json(versioned({{"ok", outcome.passed},

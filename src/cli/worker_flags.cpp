@@ -64,15 +64,15 @@ std::vector<Parameter> implementation_parameters() {
 }
 
 RunOptions run_options(const Arguments& arguments) {
-  RunOptions options{.stage = arguments.value("--stage"),
-                     .executor = arguments.value("--executor"),
-                     .reviewer = arguments.value("--reviewer"),
-                     .directive = arguments.value("--directive"),
-                     .allow_irreversible =
-                         split_list(join(arguments.values("--allow-irreversible"), ",")),
-                     .fold = arguments.has("--fold"),
-                     .retry = arguments.has("--retry"),
-                     .limits = limits_from(arguments)};
+  RunOptions options{
+      .stage = arguments.value("--stage"),
+      .executor = arguments.value("--executor"),
+      .reviewer = arguments.value("--reviewer"),
+      .directive = arguments.value("--directive"),
+      .allow_irreversible = split_list(join(arguments.values("--allow-irreversible"), ",")),
+      .fold = arguments.has("--fold"),
+      .retry = arguments.has("--retry"),
+      .limits = limits_from(arguments)};
   for (const auto agent : agents) {
     if (arguments.has(model_flag(agent))) {
       options.models[std::string(agent)] = arguments.value(model_flag(agent));

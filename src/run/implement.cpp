@@ -106,7 +106,8 @@ class StageRun {
   Errand errand() {
     const auto attempts = attempts_on(state_, id_);
     const auto& progress = state_.progress(id_);
-    const auto site = consented_site(session_, state_, open_worktree(session_, progress.start), id_);
+    const auto site =
+        consented_site(session_, state_, open_worktree(session_, progress.start), id_);
     session_.paperwork.context(session_.task, state_, stage(), site.directory);
     write_file(session_.task.task_dir(state_) / "dispatch" / (review_id(id_) + "-context.md"),
                read_file(site.directory / context_file), FileKind::derived);
@@ -141,8 +142,8 @@ class StageRun {
     attempt.stage = id_;
     if (attempt.result == AttemptResult::needs_files && has_files(attempt.files)) {
       attempt.result = AttemptResult::blocked;
-      attempt.detail = fmt::format("it asked for {}, which it may change already",
-                                   quoted_list(attempt.files));
+      attempt.detail =
+          fmt::format("it asked for {}, which it may change already", quoted_list(attempt.files));
     }
     if (attempt.result == AttemptResult::needs_files ||
         attempt.result == AttemptResult::has_question) {
@@ -182,7 +183,8 @@ class StageRun {
     try {
       const auto carry = finish_stage(session_, id_, handover());
       session_.user->tell(fmt::format("{} is done: {} changed, head {}", label(stage()),
-                                      counted(carry.files.size(), "file"), abbreviated(carry.head)));
+                                      counted(carry.files.size(), "file"),
+                                      abbreviated(carry.head)));
     } catch (const Error& error) {
       if (error.exit != Exit::refused || session_.task.load().is(Status::done, id_)) {
         throw;

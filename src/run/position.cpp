@@ -61,14 +61,14 @@ ReviewPosition review_position(const TaskState& state, const Strings& stages, Mo
   const Verdicts verdicts(state);
   const auto spec_rounds = failed_rounds(verdicts, stages, Phase::spec);
   const auto code_rounds = failed_rounds(verdicts, stages, Phase::code);
-  ReviewPosition position{
-      .first_round = state.plan.review_mode != ReviewMode::per_task && state.all<Reviewed>().empty(),
-      .spec_failures = static_cast<int>(spec_rounds.size()),
-      .code_failures = static_cast<int>(code_rounds.size()),
-      .reserves = reserves_after(state, mode, [&](const Event& event) {
-        const auto* review = std::get_if<Reviewed>(&event);
-        return spec_rounds.contains(review) || code_rounds.contains(review);
-      })};
+  ReviewPosition position{.first_round = state.plan.review_mode != ReviewMode::per_task &&
+                                         state.all<Reviewed>().empty(),
+                          .spec_failures = static_cast<int>(spec_rounds.size()),
+                          .code_failures = static_cast<int>(code_rounds.size()),
+                          .reserves = reserves_after(state, mode, [&](const Event& event) {
+                            const auto* review = std::get_if<Reviewed>(&event);
+                            return spec_rounds.contains(review) || code_rounds.contains(review);
+                          })};
   for (const auto& stage : stages) {
     position.units.push_back(
         {stage, verdicts.standing(stage, Phase::spec), verdicts.standing(stage, Phase::code)});
@@ -97,7 +97,8 @@ Strings pending_diagnosis(const TaskState& state) {
 std::vector<Folded> foldable_chains(const TaskState& state) {
   std::vector<Folded> chains;
   std::map<std::string, std::size_t> chain_ending_in;
-  for (const auto index : dependency_order(state.plan, std::vector<std::size_t>(state.plan.stages.size()))) {
+  for (const auto index :
+       dependency_order(state.plan, std::vector<std::size_t>(state.plan.stages.size()))) {
     const auto& stage = state.plan.stages[index];
     if (!is_foldable(state, stage)) {
       continue;

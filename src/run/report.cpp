@@ -3,6 +3,7 @@
 #include "bundle/context.hpp"
 #include "bundle/markup.hpp"
 #include "bundle/task_folder.hpp"
+#include "document/table.hpp"
 #include "ledger/verdicts.hpp"
 
 namespace okstra {
@@ -29,7 +30,7 @@ std::string stage_rows(const Task& task, const TaskState& state) {
                               counted(carry.validation.size(), "command") + " passed",
                               reviews_cell(verdicts, state.root_of(id))}));
   }
-  return join(rows, "\n");
+  return std::string(trim(join(rows, "")));
 }
 
 std::string review_summary(const TaskState& state) {

@@ -44,8 +44,8 @@ class Visit {
     try {
       run_setup(site_, state_.plan);
     } catch (const Error& error) {
-      session.user->warn(fmt::format("{} may be unable to run tests: {}", activity_.subject(),
-                                     error.message));
+      session.user->warn(
+          fmt::format("{} may be unable to run tests: {}", activity_.subject(), error.message));
     }
   }
 
@@ -55,17 +55,17 @@ class Visit {
   [[nodiscard]] const std::string& worker() const { return seat_.worker; }
 
   Delivery consult(std::string prompt, std::string step) {
-    return send(session_, run_.options.limits, activity_,
-                {.dispatch = {.seat = seat_,
-                              .directory = site_.directory,
-                              .prompt = std::move(prompt),
-                              .attempt = next_attempt(session_.task.load(), seat_.role,
-                                                      exhibit_.stages),
-                              .variables = site_.variables,
-                              .allowed_commands = allowed_commands(state_, exhibit_.stages),
-                              .job = site_.job()},
-                 .stages = exhibit_.stages,
-                 .step = std::move(step)});
+    return send(
+        session_, run_.options.limits, activity_,
+        {.dispatch = {.seat = seat_,
+                      .directory = site_.directory,
+                      .prompt = std::move(prompt),
+                      .attempt = next_attempt(session_.task.load(), seat_.role, exhibit_.stages),
+                      .variables = site_.variables,
+                      .allowed_commands = allowed_commands(state_, exhibit_.stages),
+                      .job = site_.job()},
+         .stages = exhibit_.stages,
+         .step = std::move(step)});
   }
 
  private:

@@ -93,7 +93,8 @@ void open_fixes(Session& session, const TaskState& state, const ReviewStep& step
   for (const auto& stage : step.stages) {
     auto feedback = open_reports(state, {stage});
     append(feedback, pending_diagnosis(state));
-    const auto id = open_fix(session, {.fixes = stage, .reason = "a review failed", .feedback = feedback});
+    const auto id =
+        open_fix(session, {.fixes = stage, .reason = "a review failed", .feedback = feedback});
     session.user->tell(fmt::format("opened stage {} for what the review found", id));
   }
 }

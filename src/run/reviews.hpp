@@ -7,7 +7,8 @@ namespace okstra {
 
 /// A stop at a hard gate. Its `HARD-GATE` lines are the command's answer.
 struct HardGate : Error {
-  HardGate(Error error, Strings gate_lines) : Error(std::move(error)), lines(std::move(gate_lines)) {}
+  HardGate(Error error, Strings gate_lines)
+      : Error(std::move(error)), lines(std::move(gate_lines)) {}
 
   Strings lines;
 };

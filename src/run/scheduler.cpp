@@ -83,7 +83,8 @@ class Scheduler {
       const Verdicts verdicts(state);
       for (const auto& id : state.planned_ids()) {
         const auto unit = state.unit(id);
-        if (state.is_unit_done(id) && std::ranges::all_of(unit, is_open) && verdicts.shortfall(id)) {
+        if (state.is_unit_done(id) && std::ranges::all_of(unit, is_open) &&
+            verdicts.shortfall(id)) {
           start_review(id);
           return true;
         }

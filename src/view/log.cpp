@@ -62,7 +62,8 @@ std::string describe(const Dispatched& row) {
 
 std::string describe(const Attempted& row) {
   const auto lines = split(row.detail, '\n');
-  const auto error = std::ranges::find_if(lines, [](auto& line) { return line.starts_with("error: "); });
+  const auto error =
+      std::ranges::find_if(lines, [](auto& line) { return line.starts_with("error: "); });
   return fmt::format("stage {} {} {}", row.stage, attempt_result_names[row.result],
                      error == lines.end() ? first_line(row.detail) : *error);
 }

@@ -65,9 +65,10 @@ std::string next_closing_command(Workspace& workspace, TaskStatus& status) {
     return okstra("integrate");
   }
   const Verdicts verdicts(state);
-  return okstra(std::ranges::any_of(done, [&](auto& id) { return verdicts.shortfall(id).has_value(); })
-                    ? "review"
-                    : "verify");
+  return okstra(
+      std::ranges::any_of(done, [&](auto& id) { return verdicts.shortfall(id).has_value(); })
+          ? "review"
+          : "verify");
 }
 
 std::string remark_on(const TaskState& state, const Board& board, const Verdicts& verdicts,
@@ -117,7 +118,8 @@ TaskStatus read_status(Workspace& workspace, const Task& task) {
   if (!state.approval) {
     return status;
   }
-  status.approval = edited_files(task, *state.approval).empty() ? Approval::current : Approval::lapsed;
+  status.approval =
+      edited_files(task, *state.approval).empty() ? Approval::current : Approval::lapsed;
   if (const auto unfinished = state.unfinished(); unfinished.empty()) {
     status.next = next_closing_command(workspace, status);
   } else if (status.approval == Approval::lapsed) {

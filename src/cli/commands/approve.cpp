@@ -13,8 +13,8 @@ Exit approve(const Arguments& arguments) {
   approve_with_consent(workspace, pending, arguments);
   const auto key = pending.task.key().text();
   if (arguments.has("--json")) {
-    answer_json(versioned(
-        {{"task", key}, {"snapshot", pending.row.snapshot}, {"base", pending.row.base}}));
+    answer_json(
+        versioned({{"task", key}, {"snapshot", pending.row.snapshot}, {"base", pending.row.base}}));
     return Exit::done;
   }
   answer(fmt::format("{} is {}approved: {}", key, pending.is_recorded ? "already " : "",
@@ -27,10 +27,14 @@ Exit approve(const Arguments& arguments) {
 
 Command approve_command() {
   return {.name = "approve",
- .summary = "Show the commands that a plan will run, ask, and snapshot it",
- .example = "git okstra approve plan.md",
-.parameters = combined({{{.names = "FILE", .help = "A Stage Map or a tasks.md", .required = true}}, approval_parameters(), {{"--try", "Run the setup and the suite once in a scratch worktree first"}, json_flag()}}),
-.run = approve};
+          .summary = "Show the commands that a plan will run, ask, and snapshot it",
+          .example = "git okstra approve plan.md",
+          .parameters =
+              combined({{{.names = "FILE", .help = "A Stage Map or a tasks.md", .required = true}},
+                        approval_parameters(),
+                        {{"--try", "Run the setup and the suite once in a scratch worktree first"},
+                         json_flag()}}),
+          .run = approve};
 }
 
 }  // namespace okstra::cli

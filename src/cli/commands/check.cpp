@@ -27,20 +27,31 @@ std::size_t check_here(Workspace& workspace, Ruling& ruling) {
   }
   const auto head = workspace.repository().find_commit("HEAD");
   const auto branch = branch_ref(current_branch(workspace.git()).value_or("HEAD"));
-  return head ? judge_outgoing(workspace, {head->id, published_tips(workspace, ""), branch, branch}, UnknownTasks::refuse, ruling) : 0;
+  return head ? judge_outgoing(workspace, {head->id, published_tips(workspace, ""), branch, branch},
+                               UnknownTasks::refuse, ruling)
+              : 0;
 }
 
 Exit check(const Arguments& arguments) {
   Workspace workspace(Git::here());
   Ruling ruling;
-  const auto commits = arguments.has("RANGE") ? judge_outgoing(workspace, outgoing_in(workspace, arguments.value("RANGE")), UnknownTasks::refuse, ruling) : check_here(workspace, ruling);
+  const auto commits =
+      arguments.has("RANGE")
+          ? judge_outgoing(workspace, outgoing_in(workspace, arguments.value("RANGE")),
+                           UnknownTasks::refuse, ruling)
+          : check_here(workspace, ruling);
   const auto exit = announce(ruling);
   if (arguments.has("--json")) {
-    answer_json(versioned({{"ok", exit == Exit::done}, {"commits", commits}, {"refusals", Value::list(ruling.objections, [](const Error& error) {
-      return Value::object({{"message", error.message}, {"details", error.details}, {"hints", error.hints}});
-    })}}));
+    answer_json(versioned({{"ok", exit == Exit::done},
+                           {"commits", commits},
+                           {"refusals", Value::list(ruling.objections, [](const Error& error) {
+                              return Value::object({{"message", error.message},
+                                                    {"details", error.details},
+                                                    {"hints", error.hints}});
+                            })}}));
   } else {
-    answer(fmt::format("CHECK: {} ({})", exit == Exit::done ? "PASS" : "FAIL", counted(commits, "commit")));
+    answer(fmt::format("CHECK: {} ({})", exit == Exit::done ? "PASS" : "FAIL",
+                       counted(commits, "commit")));
   }
   return exit;
 }
@@ -48,11 +59,14 @@ Exit check(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-  return {.name = "check",
- .summary = "Apply the gates outside a hook",
- .example = "git okstra check origin/main..HEAD",
-.parameters = {{"RANGE", "BASE..HEAD; by default, what is staged and the commits that no remote has"}, json_flag()},
-.run = check};
+  return {
+      .name = "check",
+      .summary = "Apply the gates outside a hook",
+      .example = "git okstra check origin/main..HEAD",
+      .parameters = {{"RANGE",
+                      "BASE..HEAD; by default, what is staged and the commits that no remote has"},
+                     json_flag()},
+      .run = check};
 }
 
 }  // namespace okstra::cli

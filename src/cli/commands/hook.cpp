@@ -32,10 +32,11 @@ Exit run_hook(const Arguments& arguments) {
 
 Command hook_command() {
   return {.name = "hook",
- .summary = "Do a git hook's work; the installed shims call this",
- .example = "git okstra hook pre-commit",
-.parameters = {{.names = "NAME", .help = "The hook", .required = true}, {.names = "ARGUMENT", .help = "What git gave it", .repeats = true}},
-.run = run_hook};
+          .summary = "Do a git hook's work; the installed shims call this",
+          .example = "git okstra hook pre-commit",
+          .parameters = {{.names = "NAME", .help = "The hook", .required = true},
+                         {.names = "ARGUMENT", .help = "What git gave it", .repeats = true}},
+          .run = run_hook};
 }
 
 }  // namespace okstra::cli

@@ -18,7 +18,8 @@ Exit merge_done_stages(const Arguments& arguments) {
     answer_json(versioned({{"result_branch", branch}, {"commit", commit}, {"stages", stages}}));
     return Exit::done;
   }
-  answer(fmt::format("{} is at {}, with {}", branch, abbreviated(commit), counted(stages.size(), "done stage")));
+  answer(fmt::format("{} is at {}, with {}", branch, abbreviated(commit),
+                     counted(stages.size(), "done stage")));
   narrate(status.next.empty() ? "" : "next: " + status.next);
   return Exit::done;
 }
@@ -27,10 +28,10 @@ Exit merge_done_stages(const Arguments& arguments) {
 
 Command integrate_command() {
   return {.name = "integrate",
- .summary = "Merge the done stages into the task's result branch",
- .example = "git okstra integrate",
-.parameters = {task_option(), json_flag()},
-.run = merge_done_stages};
+          .summary = "Merge the done stages into the task's result branch",
+          .example = "git okstra integrate",
+          .parameters = {task_option(), json_flag()},
+          .run = merge_done_stages};
 }
 
 }  // namespace okstra::cli

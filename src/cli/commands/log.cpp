@@ -1,6 +1,6 @@
+#include "ledger/log.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "ledger/log.hpp"
 #include "ledger/selection.hpp"
 #include "util/json.hpp"
 #include "view/log.hpp"
@@ -25,10 +25,10 @@ Exit show_log(const Arguments& arguments) {
 
 Command log_command() {
   return {.name = "log",
- .summary = "Show a task's ledger",
- .example = "git okstra log --task api/limit",
-.parameters = {task_option(), json_flag()},
-.run = show_log};
+          .summary = "Show a task's ledger",
+          .example = "git okstra log --task api/limit",
+          .parameters = {task_option(), json_flag()},
+          .run = show_log};
 }
 
 }  // namespace okstra::cli

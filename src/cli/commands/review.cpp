@@ -12,13 +12,18 @@ namespace {
 Exit review(const Arguments& arguments) {
   auto session = open_session(arguments);
   bool passed = false;
-  drive(arguments, run_options(arguments), [&](const Run& run) { passed = review_plan(session, run); });
+  drive(arguments, run_options(arguments),
+        [&](const Run& run) { passed = review_plan(session, run); });
   const auto state = session.task.load();
   const auto folder = session.task.task_dir(state) / "reviews";
   if (arguments.has("--json")) {
     answer_json(versioned({{"ok", passed}, {"reviews_dir", folder.native()}}));
   } else {
-    narrate(passed ? "next: git okstra verify" : fmt::format("what has to change is in {}\nnext: git okstra stage fix N, or git okstra run", folder.native()));
+    narrate(
+        passed ? "next: git okstra verify"
+               : fmt::format(
+                     "what has to change is in {}\nnext: git okstra stage fix N, or git okstra run",
+                     folder.native()));
     answer(passed ? "REVIEW: PASS" : "REVIEW: FAIL");
   }
   return passed ? Exit::done : Exit::refused;
@@ -28,10 +33,10 @@ Exit review(const Arguments& arguments) {
 
 Command review_command() {
   return {.name = "review",
- .summary = "Run the spec and code reviews that are due",
- .example = "git okstra review --reviewer codex",
-.parameters = combined({worker_parameters(), {task_option(), json_flag()}}),
-.run = review};
+          .summary = "Run the spec and code reviews that are due",
+          .example = "git okstra review --reviewer codex",
+          .parameters = combined({worker_parameters(), {task_option(), json_flag()}}),
+          .run = review};
 }
 
 }  // namespace okstra::cli

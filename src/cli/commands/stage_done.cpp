@@ -24,10 +24,15 @@ Exit done(const Arguments& arguments) {
   const auto status = read_status(session.workspace, session.task);
   if (arguments.has("--json")) {
     const auto path = session.task.state_dir() / status.state.progress(id).done.carry_path;
-    answer_json(versioned({{"ok", true}, {"stage", id}, {"head", carry.head}, {"files", carry.files}, {"carry_path", path.native()}}));
+    answer_json(versioned({{"ok", true},
+                           {"stage", id},
+                           {"head", carry.head},
+                           {"files", carry.files},
+                           {"carry_path", path.native()}}));
     return Exit::done;
   }
-  answer(fmt::format("{} is done: {} changed, head {}", name, counted(carry.files.size(), "file"), abbreviated(carry.head)));
+  answer(fmt::format("{} is done: {} changed, head {}", name, counted(carry.files.size(), "file"),
+                     abbreviated(carry.head)));
   narrate(status.next.empty() ? "" : "next: " + status.next);
   return Exit::done;
 }
@@ -36,10 +41,16 @@ Exit done(const Arguments& arguments) {
 
 Command stage_done_command() {
   return {.name = "stage done",
- .summary = "Check a stage's commits, write its carry and finish it",
- .example = "git okstra stage done -m \"Add a token bucket\" --identifier TokenBucket",
-.parameters = {stage_argument(), {"-m,--message", "Test and commit the work first", "MSG"}, {"--identifier", "A name that later stages will use", "NAME"}, {"--note", "Something that later stages must know", "TEXT"}, {"--allow-empty", "Finish although nothing changed", "REASON"}, task_option(), json_flag()},
-.run = done};
+          .summary = "Check a stage's commits, write its carry and finish it",
+          .example = "git okstra stage done -m \"Add a token bucket\" --identifier TokenBucket",
+          .parameters = {stage_argument(),
+                         {"-m,--message", "Test and commit the work first", "MSG"},
+                         {"--identifier", "A name that later stages will use", "NAME"},
+                         {"--note", "Something that later stages must know", "TEXT"},
+                         {"--allow-empty", "Finish although nothing changed", "REASON"},
+                         task_option(),
+                         json_flag()},
+          .run = done};
 }
 
 }  // namespace okstra::cli

@@ -28,10 +28,10 @@ Exit print_path(const Arguments& arguments) {
 
 Command stage_path_command() {
   return {.name = "stage path",
- .summary = "Print the path of a stage's worktree",
- .example = "cd \"$(git okstra stage path 2)\"",
-.parameters = {stage_argument(), task_option(), json_flag()},
-.run = print_path};
+          .summary = "Print the path of a stage's worktree",
+          .example = "cd \"$(git okstra stage path 2)\"",
+          .parameters = {stage_argument(), task_option(), json_flag()},
+          .run = print_path};
 }
 
 }  // namespace okstra::cli

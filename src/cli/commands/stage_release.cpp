@@ -23,10 +23,10 @@ Exit release(const Arguments& arguments) {
 
 Command stage_release_command() {
   return {.name = "stage release",
- .summary = "Give a stage up, and keep its work",
- .example = "git okstra stage release 2",
-.parameters = {stage_argument(), task_option(), json_flag()},
-.run = release};
+          .summary = "Give a stage up, and keep its work",
+          .example = "git okstra stage release 2",
+          .parameters = {stage_argument(), task_option(), json_flag()},
+          .run = release};
 }
 
 }  // namespace okstra::cli

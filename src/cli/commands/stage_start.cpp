@@ -19,7 +19,8 @@ Exit enter(Session& session, std::string_view stage, const Arguments& arguments)
   if (const auto trouble = hook_trouble(Git::at(worktree))) {
     session.user->warn(*trouble);
   }
-  narrate(fmt::format("started {}; its contract is in {}", label(state.stage(reservation.stage)), context_file));
+  narrate(fmt::format("started {}; its contract is in {}", label(state.stage(reservation.stage)),
+                      context_file));
   if (arguments.has("--json")) {
     answer_json(versioned({{"task", session.task.key().text()},
                            {"stage", reservation.stage},
@@ -33,14 +34,16 @@ Exit enter(Session& session, std::string_view stage, const Arguments& arguments)
 
 Exit start(const Arguments& arguments) {
   auto session = open_session(arguments);
-  return enter(session, arguments.has("STAGE") ? arguments.value("STAGE") : std::string(any_stage), arguments);
+  return enter(session, arguments.has("STAGE") ? arguments.value("STAGE") : std::string(any_stage),
+               arguments);
 }
 
 Exit fix(const Arguments& arguments) {
   forbid_to_workers("open a fix stage");
   auto session = open_session(arguments);
   if (!arguments.has("--merge")) {
-    const auto id = open_fix(session, {.fixes = chosen_stage(session, arguments), .reason = arguments.value("--reason")});
+    const auto id = open_fix(session, {.fixes = chosen_stage(session, arguments),
+                                       .reason = arguments.value("--reason")});
     return enter(session, id, arguments);
   }
   const auto conflict = find_conflict(session, arguments.value("STAGE"));
@@ -54,24 +57,31 @@ Exit fix(const Arguments& arguments) {
 
 Command stage_command() {
   return {.name = "stage",
- .summary = "Work on one stage of a plan by hand",
- .example = "git okstra stage done -m \"Add a token bucket\""};
+          .summary = "Work on one stage of a plan by hand",
+          .example = "git okstra stage done -m \"Add a token bucket\""};
 }
 
 Command stage_start_command() {
   return {.name = "stage start",
- .summary = "Reserve a stage, make its worktree and print its path",
- .example = "cd \"$(git okstra stage start)\"",
-.parameters = {{"STAGE", "The stage, or auto (the default) for the first that is ready"}, task_option(), json_flag()},
-.run = start};
+          .summary = "Reserve a stage, make its worktree and print its path",
+          .example = "cd \"$(git okstra stage start)\"",
+          .parameters = {{"STAGE", "The stage, or auto (the default) for the first that is ready"},
+                         task_option(),
+                         json_flag()},
+          .run = start};
 }
 
 Command stage_fix_command() {
-  return {.name = "stage fix",
- .summary = "Start a fix stage for a done stage, and print its worktree's path",
- .example = "cd \"$(git okstra stage fix 2)\"",
-.parameters = {stage_argument(), {"--merge", "Put the conflict between done stages in place, to be resolved"}, {"--reason", "What is to be fixed", "TEXT"}, task_option(), json_flag()},
-.run = fix};
+  return {
+      .name = "stage fix",
+      .summary = "Start a fix stage for a done stage, and print its worktree's path",
+      .example = "cd \"$(git okstra stage fix 2)\"",
+      .parameters = {stage_argument(),
+                     {"--merge", "Put the conflict between done stages in place, to be resolved"},
+                     {"--reason", "What is to be fixed", "TEXT"},
+                     task_option(),
+                     json_flag()},
+      .run = fix};
 }
 
 }  // namespace okstra::cli

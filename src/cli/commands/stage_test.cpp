@@ -14,7 +14,8 @@ Exit test(const Arguments& arguments) {
   if (arguments.has("--json")) {
     answer_json(versioned({{"ok", true}, {"stage", receipt.stage}, {"tree", receipt.tree}}));
   } else {
-    answer(fmt::format("{} has a receipt for tree {}: {} passed", stage.card.label, abbreviated(receipt.tree), counted(receipt.validation.size(), "command")));
+    answer(fmt::format("{} has a receipt for tree {}: {} passed", stage.card.label,
+                       abbreviated(receipt.tree), counted(receipt.validation.size(), "command")));
   }
   return Exit::done;
 }
@@ -23,10 +24,10 @@ Exit test(const Arguments& arguments) {
 
 Command stage_test_command() {
   return {.name = "stage test",
- .summary = "Run a stage's post commands, and earn a receipt for its tree",
- .example = "git okstra stage test",
-.parameters = {stage_argument(), task_option(), json_flag()},
-.run = test};
+          .summary = "Run a stage's post commands, and earn a receipt for its tree",
+          .example = "git okstra stage test",
+          .parameters = {stage_argument(), task_option(), json_flag()},
+          .run = test};
 }
 
 }  // namespace okstra::cli

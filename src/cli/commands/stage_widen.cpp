@@ -21,7 +21,8 @@ Exit widen(const Arguments& arguments) {
   auto session = open_session(arguments);
   auto paths = arguments.values("PATH");
   std::string id;
-  if (!paths.empty() && (session.task.load().find(paths[0]) != nullptr || parse_integer(paths[0]))) {
+  if (!paths.empty() &&
+      (session.task.load().find(paths[0]) != nullptr || parse_integer(paths[0]))) {
     id = paths.front();
     paths.erase(paths.begin());
   }
@@ -46,11 +47,18 @@ Exit widen(const Arguments& arguments) {
 }  // namespace
 
 Command stage_widen_command() {
-  return {.name = "stage widen",
- .summary = "Add files to a stage's scope",
- .example = "git okstra stage widen 2 src/db/pool.c --reason \"it holds the counter\"",
-.parameters = {{.names = "PATH", .help = "The stage, outside its worktree; then files, directories or globs", .repeats = true, .required = true}, {"--reason", "Why, for the log (required)", "TEXT"}, task_option(), json_flag()},
-.run = widen};
+  return {
+      .name = "stage widen",
+      .summary = "Add files to a stage's scope",
+      .example = "git okstra stage widen 2 src/db/pool.c --reason \"it holds the counter\"",
+      .parameters = {{.names = "PATH",
+                      .help = "The stage, outside its worktree; then files, directories or globs",
+                      .repeats = true,
+                      .required = true},
+                     {"--reason", "Why, for the log (required)", "TEXT"},
+                     task_option(),
+                     json_flag()},
+      .run = widen};
 }
 
 }  // namespace okstra::cli

@@ -1,8 +1,8 @@
+#include "view/status.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "ledger/selection.hpp"
 #include "util/json.hpp"
-#include "view/status.hpp"
 
 namespace okstra::cli {
 namespace {
@@ -11,7 +11,9 @@ Exit show_status(const Arguments& arguments) {
   Workspace workspace(Git::here());
   const auto& location = workspace.location();
   std::vector<TaskStatus> statuses;
-  for (const auto& task : arguments.has("--task") ? std::vector{select_task(location, arguments.value("--task"))} : all_tasks(location.common_dir)) {
+  for (const auto& task : arguments.has("--task")
+                              ? std::vector{select_task(location, arguments.value("--task"))}
+                              : all_tasks(location.common_dir)) {
     statuses.push_back(read_status(workspace, task));
   }
   if (arguments.has("--json")) {
@@ -32,10 +34,10 @@ Exit show_status(const Arguments& arguments) {
 
 Command status_command() {
   return {.name = "status",
- .summary = "Show where each task stands, and what to do next",
- .example = "git okstra status --json",
-.parameters = {task_option(), json_flag()},
-.run = show_status};
+          .summary = "Show where each task stands, and what to do next",
+          .example = "git okstra status --json",
+          .parameters = {task_option(), json_flag()},
+          .run = show_status};
 }
 
 }  // namespace okstra::cli

@@ -1,8 +1,8 @@
+#include "stage/verify.hpp"
 #include "cli/commands.hpp"
 #include "cli/outcome.hpp"
 #include "cli/session.hpp"
 #include "run/audit.hpp"
-#include "stage/verify.hpp"
 
 namespace okstra::cli {
 namespace {
@@ -16,10 +16,10 @@ Exit verify(const Arguments& arguments) {
 
 Command verify_command() {
   return {.name = "verify",
- .summary = "Run every check on the result, and audit its reviews",
- .example = "git okstra verify",
-.parameters = {task_option(), json_flag()},
-.run = verify};
+          .summary = "Run every check on the result, and audit its reviews",
+          .example = "git okstra verify",
+          .parameters = {task_option(), json_flag()},
+          .run = verify};
 }
 
 }  // namespace okstra::cli
