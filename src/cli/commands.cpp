@@ -25,6 +25,8 @@ std::vector<Command> all_commands() {
       run_command(),
       render_bundle_command(),
       review_command(),
+      review_save_command(),
+      review_audit_command(),
       status_command(),
       log_command(),
       check_command(),

@@ -27,6 +27,8 @@ Command clean_command();
 Command run_command();
 Command render_bundle_command();
 Command review_command();
+Command review_save_command();
+Command review_audit_command();
 Command status_command();
 Command log_command();
 Command check_command();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "bundle/markup.hpp"
 #include "ledger/carry.hpp"
 #include "ledger/verdicts.hpp"
 #include "ledger/workspace.hpp"
@@ -12,10 +13,6 @@
 
 namespace okstra {
 namespace {
-
-std::string bullets(const Strings& items) {
-  return items.empty() ? "Nothing." : "- " + join(items, "\n- ");
-}
 
 Strings decided(const Task& task, const TaskState& state) {
   Strings items;
@@ -92,11 +89,12 @@ Strings remaining(const TaskState& state) {
 }  // namespace
 
 Placeholders handoff_values(const Task& task, const TaskState& state) {
+  constexpr std::string_view nothing = "Nothing.";
   return {{"TASK", task.key().text()},
-          {"DECIDED", bullets(decided(task, state))},
-          {"REJECTED", bullets(rejected(state))},
-          {"RISKS", bullets(risks(state))},
-          {"REMAINING", bullets(remaining(state))}};
+          {"DECIDED", bullets(decided(task, state), nothing)},
+          {"REJECTED", bullets(rejected(state), nothing)},
+          {"RISKS", bullets(risks(state), nothing)},
+          {"REMAINING", bullets(remaining(state), nothing)}};
 }
 
 std::string progress_line(const TaskKey& key, const TaskState& state) {

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "bundle/markup.hpp"
 #include "document/decode.hpp"
 #include "util/files.hpp"
 #include "util/unicode.hpp"
@@ -40,10 +41,16 @@ std::string markdown_text(std::string_view text) {
 }
 
 std::string markdown_code(std::string_view text) {
-  return '`' + replace_all(stable_line(text), "`", "'") + '`';
+  return code_span(stable_line(text));
 }
 
 std::string markdown_quote(std::string_view text) {
+  const auto lines = split(text, '\n');
+  const auto error = std::find_if(lines.rbegin(), lines.rend(),
+                                  [](const auto& line) { return line.starts_with("error: "); });
+  if (error != lines.rend()) {
+    text = *error;
+  }
   return '"' + markdown_text(clipped(single_line(text), longest_quote)) + '"';
 }
 

@@ -15,7 +15,8 @@ std::string markdown_text(std::string_view text);
 /// On one line, as a code span.
 std::string markdown_code(std::string_view text);
 
-/// The start of what a worker or a person said, as text between double quotes.
+/// The start of what was said, as text between double quotes. Of an error's transcript it is the
+/// error, not the output before it.
 std::string markdown_quote(std::string_view text);
 
 /// The first word of a heading as it was written, less any colon after it.

@@ -62,6 +62,7 @@ std::vector<Event> a_long_day() {
           judged("2", Phase::spec, Judgement::pass),
           judged("2", Phase::spec, Judgement::pass),
           fallback_review(),
+          Attempted{"2", AttemptResult::rejected, "output\nerror: a test failed\nhint: look"},
           RetryGranted{true},
           LastReviewSkipped{"one stage"}};
 }
@@ -128,8 +129,9 @@ TEST_CASE("the log tells what the ledger holds, and keeps titles and workers' wo
 - t rejected: "no \| 9)"));
   for (const auto* part : {"model upgrade: m → big", "model fallback: big → small",
                            "`SCOPE-MOVED: 1 +src/** (needed)`", "flagged for another review",
-                           "automatic retry", "last review skipped: \"one stage\"",
-                           "Effective risk: strict", "Attempts used: B=1/2 C=0/2"}) {
+                           "rejected: \"error: a test failed\"", "automatic retry",
+                           "last review skipped: \"one stage\"", "Effective risk: strict",
+                           "Attempts used: B=1/2 C=0/2"}) {
     CAPTURE(part);
     CHECK(mentions(log, part));
   }
