@@ -27,6 +27,9 @@ okstra_layer(phase Threads::Threads)
 okstra_layer(view)
 okstra_layer(cli CLI11::CLI11)
 
+# These hold the slowest headers, and seldom change.
+set_source_files_properties(cli/parser.cpp util/json.cpp "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp"
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(cli/parser.cpp PROPERTIES
   COMPILE_DEFINITIONS OKSTRA_VERSION="${PROJECT_VERSION}")
 

@@ -2,6 +2,8 @@ find_package(Catch2 REQUIRED)
 
 file(GLOB support CONFIGURE_DEPENDS unit/support/*.cpp)
 add_library(test_support STATIC ${support})
+# The runner has to be the first to include Catch2.
+set_source_files_properties(unit/support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(test_support PUBLIC unit)
 target_link_libraries(test_support PUBLIC Catch2::Catch2 okstra_util)
 target_compile_definitions(test_support PRIVATE

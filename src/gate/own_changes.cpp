@@ -1,6 +1,9 @@
 #include "gate/own_changes.hpp"
 
+#include <fmt/core.h>
+
 #include "git/merge.hpp"
+#include "ledger/task_key.hpp"
 
 namespace okstra {
 namespace {
@@ -21,18 +24,23 @@ MergedTree merge_all(Workspace& workspace, const std::vector<Oid>& commits) {
   return merged;
 }
 
+/// The ref that a local branch follows; empty if there is none.
+std::string upstream_of(Workspace& workspace, const std::string& ref) {
+  const auto key = fmt::format("branch.{}.merge", branch_name(ref));
+  return workspace.config().get(key)
+             ? workspace.git().run({"for-each-ref", "--format=%(upstream)", ref})
+             : "";
+}
+
 }  // namespace
 
 std::vector<Oid> settled_tips(Workspace& workspace, const TaskState& state,
                               std::string_view stage) {
   const auto& approval = state.approved();
   std::vector<Oid> tips{state.progress(stage).start.base, approval.base};
-  if (!approval.base_branch.empty()) {
-    const auto branch = replace_all(approval.base_branch, "refs/heads/", "");
-    for (const auto& name : {approval.base_branch, branch + "@{upstream}"}) {
-      if (const auto tip = workspace.repository().find_commit(name)) {
-        tips.push_back(tip->id);
-      }
+  for (const auto& name : {approval.base_branch, upstream_of(workspace, approval.base_branch)}) {
+    if (const auto tip = name.empty() ? std::nullopt : workspace.repository().find_commit(name)) {
+      tips.push_back(tip->id);
     }
   }
   for (const auto& id : state.ids_with(Status::done)) {

@@ -40,7 +40,7 @@ std::map<std::string, Sighting> sightings_of(Workspace& workspace, const Task& t
                                              const std::vector<Commit>& commits) {
   std::map<std::string, Sighting> sightings;
   for (const auto& ref : {outgoing.destination, outgoing.source}) {
-    const auto name = stage_of_branch(replace_all(ref, "refs/heads/", ""));
+    const auto name = stage_of_branch(branch_name(ref));
     if (name && name->task == task.key() && !state.is(Status::untouched, name->stage)) {
       sightings.emplace(name->stage, Sighting{outgoing.tip});
     }

@@ -41,7 +41,7 @@ std::map<Oid, std::string> stages_by_commit(Workspace& workspace, const Task& ta
   }
   const auto prefix = branch_ref(std::string(branch_prefix) + task.key().text() + '/');
   for (const auto& ref : workspace.repository().refs(prefix)) {
-    const auto name = stage_of_branch(ref.name.substr(branch_ref("").size()));
+    const auto name = stage_of_branch(branch_name(ref.name));
     if (!name || state.is(Status::untouched, name->stage)) {
       continue;
     }

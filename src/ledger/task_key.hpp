@@ -43,8 +43,9 @@ struct StageName {
 /// The stage that a branch is named after, if it is named after one.
 std::optional<StageName> stage_of_branch(std::string_view branch);
 
-inline std::string branch_ref(std::string_view branch) {
-  return "refs/heads/" + std::string(branch);
-}
+std::string branch_ref(std::string_view branch);
+
+/// The reverse; any other ref comes back as it is.
+std::string_view branch_name(std::string_view ref);
 
 }  // namespace okstra

@@ -51,7 +51,8 @@ std::string next_closing_command(Workspace& workspace, TaskStatus& status) {
   }
   status.verified = is_verified(state, result);
   if (status.verified) {
-    const auto base = repository.find_commit(state.approved().base_branch);
+    const auto& base_branch = state.approved().base_branch;
+    const auto base = repository.find_commit(base_branch.empty() ? "HEAD" : base_branch);
     return base && is_merged(workspace.git(), repository, result, base->id) ? okstra("clean")
                                                                             : "git merge " + branch;
   }
