@@ -9,8 +9,6 @@
 namespace okstra {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 std::string_view entity_text(std::string_view entity) {
   if (entity == "&amp;") {
     return "&";
@@ -43,7 +41,7 @@ class BlockReader {
     if (block_.kind == Block::Kind::fence) {
       close_fence();
     } else if (type == MD_BLOCK_HTML && trim(block_.text).starts_with("<!--") &&
-               block_.text.find("-->") == npos) {
+               block_.text.find("-->") == std::string_view::npos) {
       block_.kind = Block::Kind::unclosed_comment;
     } else if (in_verbatim_) {
       block_ = {};
@@ -122,7 +120,8 @@ class BlockReader {
       return;
     }
     fence_.assign(3, code.fence_char);
-    while (std::cmp_less(unread_line_, lines_.size()) && line(unread_line_).find(fence_) == npos) {
+    while (std::cmp_less(unread_line_, lines_.size()) &&
+           line(unread_line_).find(fence_) == std::string_view::npos) {
       ++unread_line_;
     }
     block_.kind = Block::Kind::fence;
@@ -133,7 +132,7 @@ class BlockReader {
   void close_fence() {
     const int last =
         block_.lines.first + static_cast<int>(std::ranges::count(block_.text, '\n')) + 1;
-    if (line(last).find(fence_) == npos) {
+    if (line(last).find(fence_) == std::string_view::npos) {
       block_.kind = Block::Kind::unclosed_fence;
     }
     block_.lines.end = last + 1;

@@ -9,8 +9,6 @@
 namespace okstra {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// Takes the number that starts the text, if one does.
 std::optional<std::int64_t> take_number(std::string_view& text) {
   const auto digits = text.substr(0, text.find_first_not_of("0123456789"));
@@ -24,14 +22,15 @@ std::optional<std::int64_t> take_number(std::string_view& text) {
 /// Less the quotes and emphasis in front, and the brackets that it does not close itself.
 std::string_view bare_path(std::string_view word) {
   word.remove_prefix(std::min(word.find_first_not_of("*\"'"), word.size()));
-  const bool opens = (word.starts_with('(') && word.find(')') == npos) ||
-                     (word.starts_with('[') && word.find(']') == npos);
+  const bool opens = (word.starts_with('(') && word.find(')') == std::string_view::npos) ||
+                     (word.starts_with('[') && word.find(']') == std::string_view::npos);
   return opens ? word.substr(std::min(word.find_first_not_of("([*\"'"), word.size())) : word;
 }
 
 std::optional<Citation> citation_in(std::string_view word) {
   const auto colon = word.rfind(':', word.find_first_of("0123456789", word.find(':')));
-  if (colon == npos || word.substr(0, colon + 3).find("://") != npos) {
+  if (colon == std::string_view::npos ||
+      word.substr(0, colon + 3).find("://") != std::string_view::npos) {
     return std::nullopt;
   }
   auto rest = word.substr(colon + 1);
@@ -39,7 +38,7 @@ std::optional<Citation> citation_in(std::string_view word) {
   // What comes before an earlier colon is a label, as in "see:app/list.py:3".
   const auto labelled = word.substr(0, colon);
   const auto path = bare_path(labelled.substr(labelled.rfind(':') + 1));
-  if (!first || path.find_first_not_of("0123456789.-T") == npos) {
+  if (!first || path.find_first_not_of("0123456789.-T") == std::string_view::npos) {
     return std::nullopt;
   }
   rest.remove_prefix(rest.starts_with('-') ? 1 : rest.size());
@@ -94,7 +93,7 @@ Strings EvidenceChecker::faults_in(std::string_view text) {
       faults.push_back(fmt::format("'{}' has {}, and no line {}", citation.path,
                                    counted(static_cast<std::size_t>(*count), "line"),
                                    low < 1 ? low : high));
-    } else if (!count && citation.path.find_first_of("/.") != npos) {
+    } else if (!count && citation.path.find_first_of("/.") != std::string_view::npos) {
       // A bare word that is no file is something else, such as "localhost:8080".
       faults.push_back(fmt::format("there is no file '{}'", citation.path));
     }

@@ -10,8 +10,6 @@
 namespace okstra {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 std::size_t index_of(int line) {
   return static_cast<std::size_t>(line - 1);
 }
@@ -25,7 +23,8 @@ std::string_view without_list_markers(std::string_view line) {
     line = without_indent(line);
     const auto mark = line.find_first_not_of("0123456789");
     const std::string_view marks = mark == 0 ? "-+*" : ".)";
-    if (mark == npos || marks.find(line[mark]) == npos || line.find_first_of(" \t") != mark + 1) {
+    if (mark == std::string_view::npos || marks.find(line[mark]) == std::string_view::npos ||
+        line.find_first_of(" \t") != mark + 1) {
       return line;
     }
     line.remove_prefix(mark + 1);

@@ -7,8 +7,6 @@
 namespace okstra {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// As on GitHub, a pipe ends a cell even inside a code span, unless a backslash comes before it.
 Strings split_row(std::string_view line) {
   line = trim(line);
@@ -18,20 +16,22 @@ Strings split_row(std::string_view line) {
   Strings cells;
   while (!line.empty()) {
     auto end = line.find('|');
-    while (end != npos && end > 0 && line[end - 1] == '\\') {
+    while (end != std::string_view::npos && end > 0 && line[end - 1] == '\\') {
       end = line.find('|', end + 1);
     }
     cells.push_back(replace_all(trim(line.substr(0, end)), "\\|", "|"));
-    line.remove_prefix(end == npos ? line.size() : end + 1);
+    line.remove_prefix(end == std::string_view::npos ? line.size() : end + 1);
   }
   return cells;
 }
 
 bool is_row_of_dashes(std::string_view line) {
-  return line.find_first_not_of("|-: \t") == npos && line.find('-') != npos &&
-         line.find_first_of("|:") != npos &&
-         std::ranges::all_of(split_row(line),
-                             [](const auto& cell) { return cell.find('-') != npos; });
+  return line.find_first_not_of("|-: \t") == std::string_view::npos &&
+         line.find('-') != std::string_view::npos &&
+         line.find_first_of("|:") != std::string_view::npos &&
+         std::ranges::all_of(split_row(line), [](const auto& cell) {
+           return cell.find('-') != std::string_view::npos;
+         });
 }
 
 }  // namespace

@@ -9,7 +9,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr auto npos = std::string_view::npos;
 constexpr auto digits = "0123456789"sv;
 
 bool is_letter(char letter) {
@@ -20,11 +19,11 @@ bool is_numbering(std::string_view word) {
   if (word.starts_with("§")) {
     return true;
   }
-  const bool has_digit = word.find_first_of(digits) != npos;
-  const bool has_stop = word.find_first_of(".)") != npos;
+  const bool has_digit = word.find_first_of(digits) != std::string_view::npos;
+  const bool has_stop = word.find_first_of(".)") != std::string_view::npos;
   const auto letters = std::ranges::count_if(word, is_letter);
   const auto marks = std::ranges::count_if(
-      word, [](char letter) { return "0123456789.-():"sv.find(letter) != npos; });
+      word, [](char letter) { return "0123456789.-():"sv.find(letter) != std::string_view::npos; });
   if (static_cast<std::size_t>(letters + marks) != word.size()) {
     return false;
   }
@@ -33,14 +32,14 @@ bool is_numbering(std::string_view word) {
   }
   // "T1." is an id, while "A.", "A.1", "4a." and "IV." are numbers.
   const bool is_id = is_letter(word[0]) && word.find_first_of(digits) == 1;
-  const bool is_roman = word.find_first_not_of("IVXivx.()") == npos;
+  const bool is_roman = word.find_first_not_of("IVXivx.()") == std::string_view::npos;
   return has_stop && !is_id && (letters == 1 || is_roman);
 }
 
 /// The length of the punctuation or pictograph that starts the text; 0 if a word starts there.
 std::size_t separator_length(std::string_view text) {
   if ((text[0] & 0x80) == 0) {
-    return is_letter(text[0]) || digits.find(text[0]) != npos ? 0 : 1;
+    return is_letter(text[0]) || digits.find(text[0]) != std::string_view::npos ? 0 : 1;
   }
   if (text.starts_with('\xE2') || text.starts_with("\uFE0F")) {
     return 3;
@@ -63,9 +62,9 @@ std::string_view without_emphasis(std::string_view value) {
       continue;
     }
     const auto inner = value.substr(mark.size(), value.size() - (2 * mark.size()));
-    const bool is_path =
-        inner.starts_with('/') || (mark == "*" && inner.find_first_of("/.") != npos);
-    return is_path || inner.find(mark) != npos ? value : trim(inner);
+    const bool is_path = inner.starts_with('/') ||
+                         (mark == "*" && inner.find_first_of("/.") != std::string_view::npos);
+    return is_path || inner.find(mark) != std::string_view::npos ? value : trim(inner);
   }
   return value;
 }
@@ -75,11 +74,11 @@ std::string_view without_emphasis(std::string_view value) {
 std::string_view without_numbering(std::string_view title) {
   title = trim(title);
   const auto space = title.find_first_of(" \t");
-  if (space != npos && is_numbering(title.substr(0, space))) {
+  if (space != std::string_view::npos && is_numbering(title.substr(0, space))) {
     return trim(title.substr(space));
   }
   const auto word = title.find_first_not_of("0123456789.");
-  const bool is_glued = word != npos && word > 1 && title[word - 1] == '.';
+  const bool is_glued = word != std::string_view::npos && word > 1 && title[word - 1] == '.';
   return is_glued ? title.substr(word) : title;
 }
 
@@ -101,7 +100,7 @@ std::string unwrapped(std::string_view value) {
 
 Strings listed_values(std::string_view cell) {
   auto text = std::string(cell);
-  if (const auto whole = unwrapped(cell); whole.find('`') == npos) {
+  if (const auto whole = unwrapped(cell); whole.find('`') == std::string_view::npos) {
     text = whole;
   }
   for (const auto line_break : {"<br>"sv, "<br/>"sv, "<br />"sv, "<BR>"sv}) {

@@ -14,8 +14,6 @@
 namespace okstra {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 struct Fault : std::exception {
   int line;
   std::string rule;
@@ -42,7 +40,7 @@ bool quote_closes(std::string_view text, int indent) {
       return true;
     } else if (rest.front() == '\n') {
       const auto next = rest.find_first_not_of(' ', 1);
-      if (next != npos && rest[next] != '\n' && rest[next] != quote &&
+      if (next != std::string_view::npos && rest[next] != '\n' && rest[next] != quote &&
           static_cast<int>(next) - 1 <= indent) {
         return false;
       }
@@ -251,7 +249,7 @@ std::optional<Value> parse_yaml(std::string_view text, const Reporter& reporter,
   auto result = parse(std::string(text), first_line);
   // YAML forbids the tabs that editors put in. At a wrong width the keys do not line up.
   for (const std::size_t width : {4U, 2U, 8U}) {
-    if (std::holds_alternative<Fault>(result) && text.find('\t') != npos) {
+    if (std::holds_alternative<Fault>(result) && text.find('\t') != std::string_view::npos) {
       if (auto retried = parse(with_tabs_expanded(text, width), first_line);
           std::holds_alternative<Value>(retried)) {
         result = std::move(retried);

@@ -24,7 +24,7 @@ std::string settings(const Strings& allowed_commands) {
   return to_pretty_json(Value::object({{"permissions", Value::object({{"allow", rules}})}}));
 }
 
-Launch launch(const Dispatch& dispatch, const Path& permissions_file) {
+Launch launch_claude(const Dispatch& dispatch, const Path& permissions_file) {
   Strings arguments{"-p", "--output-format", "stream-json", "--verbose",
                     "--no-session-persistence"};
   append(arguments, {"--settings", permissions_file});
@@ -84,7 +84,7 @@ Usage usage_of(const AgentEvents& events, const Value& result) {
   return usage;
 }
 
-Reply reply_of(const AgentEvents& events, const Value& result, const ProcessResult& process) {
+Reply claude_reply(const AgentEvents& events, const Value& result, const ProcessResult& process) {
   if (result["is_error"].flag()) {
     const auto message = result.has("result") ? result["result"] : result["subtype"];
     return failure_reply(result["api_error_status"].integer(), message.text());
@@ -99,9 +99,9 @@ Reply reply_of(const AgentEvents& events, const Value& result, const ProcessResu
   return {.cause = ending_of(process)};
 }
 
-Reply read(const AgentEvents& events, const ProcessResult& process) {
+Reply read_claude(const AgentEvents& events, const ProcessResult& process) {
   const auto& result = last_event(events, "result");
-  auto reply = reply_of(events, result, process);
+  auto reply = claude_reply(events, result, process);
   reply.usage = usage_of(events, result);
   for (const auto& denial : result["permission_denials"].items()) {
     append_new(reply.denied_commands, denial["tool_input"]["command"].texts());
@@ -113,8 +113,8 @@ Reply read(const AgentEvents& events, const ProcessResult& process) {
 
 Adapter claude_adapter() {
   return {.permissions_file = "settings.json",
-          .launch = launch,
-          .read = read,
+          .launch = launch_claude,
+          .read = read_claude,
           .retries_in_vain = retries_in_vain};
 }
 

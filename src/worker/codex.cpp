@@ -7,7 +7,7 @@ namespace okstra {
 namespace {
 
 /// Codex runs any command, inside a sandbox of its own, so it needs no list of them.
-Launch launch(const Dispatch& dispatch, const Path& /*permissions_file*/) {
+Launch launch_codex(const Dispatch& dispatch, const Path& /*permissions_file*/) {
   Strings arguments{"exec", "--json", "--ephemeral", "-C", dispatch.directory};
   append(arguments, {"-s", may_edit(dispatch.seat.role) ? "workspace-write" : "read-only"});
   append(arguments, {"-c", R"(approval_policy="never")"});
@@ -43,7 +43,7 @@ Strings completed_items(const AgentEvents& events, std::string_view key, std::st
   return found;
 }
 
-Reply reply_of(const AgentEvents& events, const ProcessResult& process) {
+Reply codex_reply(const AgentEvents& events, const ProcessResult& process) {
   // An `error` event may be one that Codex recovered from; only a failed turn counts.
   if (const auto& failed = last_event(events, "turn.failed"); failed.is_map()) {
     const auto message = failed["error"]["message"].text();
@@ -56,10 +56,10 @@ Reply reply_of(const AgentEvents& events, const ProcessResult& process) {
   return answer_reply(messages.empty() ? "" : messages.back());
 }
 
-Reply read(const AgentEvents& events, const ProcessResult& process) {
+Reply read_codex(const AgentEvents& events, const ProcessResult& process) {
   const auto& usage = last_event(events, "turn.completed")["usage"];
   const auto tokens = [&](std::string_view kind) { return usage[kind].integer().value_or(0); };
-  auto reply = reply_of(events, process);
+  auto reply = codex_reply(events, process);
   reply.usage = {.input_tokens = tokens("input_tokens") - tokens("cached_input_tokens"),
                  .cached_tokens = tokens("cached_input_tokens"),
                  .output_tokens = tokens("output_tokens")};
@@ -70,7 +70,7 @@ Reply read(const AgentEvents& events, const ProcessResult& process) {
 }  // namespace
 
 Adapter codex_adapter() {
-  return {.launch = launch, .read = read};
+  return {.launch = launch_codex, .read = read_codex};
 }
 
 }  // namespace okstra

@@ -40,7 +40,7 @@ std::string policy(const Dispatch& dispatch) {
 }
 
 /// Gemini has no setting for effort.
-Launch launch(const Dispatch& dispatch, const Path& permissions_file) {
+Launch launch_gemini(const Dispatch& dispatch, const Path& permissions_file) {
   // It would look for two files, miss both without a word, and run with no policy at all.
   if (contains(permissions_file.native(), ',')) {
     throw misuse("gemini cannot read a policy whose path has a comma: '{}'",
@@ -94,7 +94,7 @@ Strings denied_commands(const AgentEvents& events) {
   return denied;
 }
 
-Reply reply_of(const AgentEvents& events, const Value& result, const ProcessResult& process) {
+Reply gemini_reply(const AgentEvents& events, const Value& result, const ProcessResult& process) {
   if (process.exit_code == exit_no_login) {
     return {.outcome = Outcome::no_login, .cause = "is not logged in"};
   }
@@ -108,12 +108,12 @@ Reply reply_of(const AgentEvents& events, const Value& result, const ProcessResu
   return answer_reply(final_answer(events));
 }
 
-Reply read(const AgentEvents& events, const ProcessResult& process) {
+Reply read_gemini(const AgentEvents& events, const ProcessResult& process) {
   const auto& result = last_event(events, "result");
   const auto tokens = [&](std::string_view kind) {
     return result["stats"][kind].integer().value_or(0);
   };
-  auto reply = reply_of(events, result, process);
+  auto reply = gemini_reply(events, result, process);
   reply.usage = {.input_tokens = tokens("input_tokens") - tokens("cached"),
                  .cached_tokens = tokens("cached"),
                  .output_tokens = tokens("output_tokens")};
@@ -124,7 +124,7 @@ Reply read(const AgentEvents& events, const ProcessResult& process) {
 }  // namespace
 
 Adapter gemini_adapter() {
-  return {.permissions_file = "policy.toml", .launch = launch, .read = read};
+  return {.permissions_file = "policy.toml", .launch = launch_gemini, .read = read_gemini};
 }
 
 }  // namespace okstra
