@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "bundle/library.hpp"
+#include "document/brief.hpp"
+#include "ledger/task_key.hpp"
+#include "ledger/workspace.hpp"
+
+namespace okstra {
+
+/// `briefs/<group>/<id>.md` under the okstra root of this work tree.
+Path brief_file(const Workspace& workspace, const TaskKey& key);
+
+/// Writes a brief to the file of its group and id, and returns that. It refuses a brief that breaks
+/// the contract, and never replaces one that asks for something else.
+Path write_brief(Workspace& workspace, const Brief& brief);
+
+/// The same for a reporter-input brief that holds `request` word for word.
+Path write_request_brief(Workspace& workspace, const TaskKey& key, std::string_view request);
+
+/// A task id made of a request's first words: "add-a-json-flag". The same request gives the same
+/// id.
+std::string id_for_request(std::string_view request);
+
+}  // namespace okstra
