@@ -11,12 +11,12 @@ namespace okstra {
 namespace {
 
 constexpr std::size_t longest_value = 4000;
-constexpr std::size_t most_lines = 400;
+constexpr std::size_t most_values = 200;
 
 class Fields {
  public:
   explicit Fields(std::string_view text) {
-    for (const auto& line : last_lines(text, most_lines)) {
+    for (const auto& line : split(text, '\n')) {
       read(line);
     }
   }
@@ -40,67 +40,82 @@ class Fields {
   }
 
  private:
-  /// Models dress these lines up as `**STATUS:** DONE`, and go on with a list below a key.
+  /// Models dress these lines up as `**Status:** DONE`, and go on with a list below a key.
   void read(std::string_view line) {
-    static const Strings keys{"STATUS", "COMMIT",   "IDENTIFIERS", "NOTES",
-                              "FILES",  "CONCERNS", "QUESTION",    "REASON"};
+    static const Strings keys{"status", "commit",   "identifiers", "notes",
+                              "files",  "concerns", "question",    "reason"};
     line = trim(line);
     const auto colon = line.find(':');
-    const auto words = split_list(line.substr(0, colon), "*`#- ");
-    if (colon != std::string_view::npos && words.size() == 1 && contains(keys, words[0])) {
+    const auto words = colon == std::string_view::npos
+                           ? Strings{}
+                           : split_list(ascii_lower(line.substr(0, colon)), "*`#- ");
+    if (words.size() == 1 && contains(keys, words[0])) {
       open_key_ = words[0];
       auto value = line.substr(colon + 1);
       if (line.starts_with("**") && value.starts_with("**")) {
         value.remove_prefix(2);
       }
+      is_listing_ = trim(value).empty();
       add(value);
-    } else if (!open_key_.empty() && (line.starts_with("- ") || line.starts_with("* ")) &&
-               open_key_ != "STATUS" && open_key_ != "COMMIT") {
-      add(line.substr(2));
-    } else if (!line.empty() && !open_key_.empty() && !values_.contains(open_key_)) {
-      add(line);
-    } else {
-      open_key_.clear();
+    } else if (is_listing_ && !line.empty()) {
+      is_listing_ = line.starts_with("- ") || line.starts_with("* ");
+      if (is_listing_ || all(open_key_).empty()) {
+        add(line.substr(is_listing_ ? 2 : 0));
+      }
     }
   }
 
   void add(std::string_view value) {
-    if (!means_none(trim(value))) {
-      values_[open_key_].push_back(clipped(single_line(value), longest_value));
+    value = trim(value);
+    if (value.empty() || (open_key_ != "status" && means_none(value))) {
+      return;
     }
+    auto& values = values_[open_key_];
+    if (values.size() == most_values) {
+      values.erase(values.begin());
+    }
+    values.push_back(clipped(single_line(value), longest_value));
   }
 
   std::map<std::string, Strings> values_;
   std::string open_key_;
+  bool is_listing_ = false;
 };
+
+/// "needs_context" for "**NEEDS CONTEXT** (see above)", and "done" for no status at all.
+std::string status_word(std::string_view value) {
+  const auto joined = replace_all(replace_all(ascii_lower(value), "needs context", "needs_context"),
+                                  "done with concerns", "done_with_concerns");
+  const auto words = split_list(joined, "*`.,;:() ");
+  return words.empty() ? "done" : words.front();
+}
 
 }  // namespace
 
 Attempted read_answer(std::string_view text) {
   const Fields fields(text);
   Attempted attempt{.result = AttemptResult::claimed_done,
-                    .message = unwrapped(fields.last("COMMIT")),
-                    .identifiers = fields.listed("IDENTIFIERS"),
-                    .notes = fields.all("NOTES"),
-                    .concerns = fields.all("CONCERNS")};
-  const auto words = split_list(ascii_lower(fields.last("STATUS")), "*`.,;:() ");
-  const auto status = words.empty() ? "done" : words.front();
-  const auto closing_words = join(last_lines(printable(text), 20), "\n");
+                    .message = unwrapped(fields.last("commit")),
+                    .identifiers = fields.listed("identifiers"),
+                    .notes = fields.all("notes"),
+                    .concerns = fields.all("concerns")};
+  const auto status = status_word(fields.last("status"));
+  const auto closing_words = printable(join(last_lines(text, 20), "\n"));
   if (status == "done" || status == "done_with_concerns") {
     if (status != "done" && attempt.concerns.empty()) {
       attempt.concerns.push_back(clipped(single_line(closing_words), longest_value));
     }
   } else if (status == "needs_context") {
-    attempt.files = fields.listed("FILES");
+    attempt.files = fields.listed("files");
     attempt.result =
         attempt.files.empty() ? AttemptResult::has_question : AttemptResult::needs_files;
-    attempt.detail = join(fields.all("QUESTION"), " ");
+    attempt.detail = join(fields.all("question"), " ");
   } else if (status == "blocked") {
     attempt.result = AttemptResult::blocked;
-    attempt.detail = join(fields.all("REASON"), " ");
+    attempt.detail = join(fields.all("reason"), " ");
   } else {
     attempt.result = AttemptResult::failed;
-    attempt.detail = fmt::format("'{}' is not a status", fields.last("STATUS"));
+    attempt.detail = fmt::format("'{}' is not a status", fields.last("status"));
   }
   if (attempt.detail.empty() && attempt.result != AttemptResult::claimed_done) {
     attempt.detail = closing_words;

@@ -8,14 +8,19 @@
 namespace okstra {
 namespace {
 
-template <typename IsFailure>
-Reserves reserves_after(const TaskState& state, Mode mode, IsFailure is_failure) {
+/// A retry is for one round, whether a review or a verification ends it.
+bool ends_round(const Event& event) {
+  return std::holds_alternative<Verified>(event) || std::holds_alternative<Reviewed>(event);
+}
+
+template <typename UsesUp>
+Reserves reserves_after(const TaskState& state, Mode mode, UsesUp uses_up) {
   Reserves reserves{.mode = mode};
   for (const auto& row : state.rows) {
     if (const auto* retry = std::get_if<RetryGranted>(&row.event)) {
       reserves.granted = true;
       reserves.auto_spent |= retry->automatic;
-    } else if (is_failure(row.event)) {
+    } else if (uses_up(row.event)) {
       reserves.granted = false;
     }
   }
@@ -77,8 +82,7 @@ ReviewPosition review_position(const TaskState& state, const Strings& stages, Mo
 }
 
 Reserves reserves_after_verification(const TaskState& state, Mode mode) {
-  return reserves_after(state, mode,
-                        [](const Event& event) { return std::holds_alternative<Verified>(event); });
+  return reserves_after(state, mode, ends_round);
 }
 
 Strings pending_diagnosis(const TaskState& state) {
@@ -86,8 +90,7 @@ Strings pending_diagnosis(const TaskState& state) {
   for (const auto& row : state.rows) {
     if (const auto* retry = std::get_if<RetryGranted>(&row.event)) {
       diagnosis = retry->diagnosis.empty() ? Strings{} : Strings{retry->diagnosis};
-    } else if (std::holds_alternative<Verified>(row.event) ||
-               std::holds_alternative<Reviewed>(row.event)) {
+    } else if (ends_round(row.event)) {
       diagnosis.clear();
     }
   }
