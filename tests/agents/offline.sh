@@ -15,19 +15,20 @@ enter_network_namespace() {
   local tool unshare=(unshare --net)
   cmp -s "$RIG/packages.txt" "$INSTALLED_AGENTS/packages.txt" ||
     skip "need the pinned copies: tests/agents/install.sh $INSTALLED_AGENTS"
-  for tool in unshare ip node python3; do
+  for tool in unshare setpriv ip node python3; do
     command -v "$tool" >/dev/null || skip "need '$tool' on PATH"
   done
-  ((EUID == 0)) || unshare+=(--map-root-user)
+  ((EUID == 0)) || unshare+=(--map-current-user --keep-caps)
   "${unshare[@]}" ip link set lo up || skip 'need a network namespace, which this system refuses'
-  exec "${unshare[@]}" bash "$0" --offline "$@"
+  # The capabilities are only for bringing loopback up: Codex's sandbox refuses to inherit any.
+  exec "${unshare[@]}" sh -c 'ip link set lo up && exec "$@"' sh \
+    setpriv --ambient-caps=-all --inh-caps=-all bash "$0" --offline "$@"
 }
 
 PATH=$PATH:/usr/sbin:/sbin
 [[ ${1:-} == --offline ]] || enter_network_namespace "$@"
 shift
 [[ -z $(ip route show) ]] || skip 'run only where there is no network'
-ip link set lo up
 
 # The harness will replace PATH, and a version manager's shim does not work without its own.
 INSTALLED_AGENTS=$(realpath "$INSTALLED_AGENTS")
@@ -62,7 +63,14 @@ script_model() {
   : >"$MODEL_DIR/requests.jsonl"
 }
 
-# What the CLIs' tools have reported to the model.
-tool_results() {
-  jq -c '.tool_results[-1] // empty' "$MODEL_DIR/requests.jsonl"
+# tool_result WORDS N: what the Nth tool call reported, where the prompt has those words.
+tool_result() {
+  jq -cs --arg words "$1" --argjson n "$2" \
+    'map(select(.prompt | contains($words))) | last.tool_results[$n - 1]' \
+    "$MODEL_DIR/requests.jsonl"
+}
+
+# The processes that this test's agents have left, which are known by their HOME.
+running_agents() {
+  grep -lsFz "HOME=$MODEL_DIR/home" /proc/[0-9]*/environ || true
 }

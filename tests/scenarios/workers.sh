@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib/harness.sh"
 
 test_doctor_passes_with_no_agent_and_says_how_to_get_one() {
-  new_repository
+  new_repository repo
   git okstra init
   expect 0 git okstra doctor
   assert_contains "$OUT" "not usable: 'codex' is not on PATH"
@@ -13,7 +13,7 @@ test_doctor_passes_with_no_agent_and_says_how_to_get_one() {
 }
 
 test_doctor_seats_the_first_installed_agent_without_starting_it() {
-  new_repository
+  new_repository repo
   git okstra init
   write "$SANDBOX/bin/gemini" '#!/bin/sh' "touch '$SANDBOX/started'"
   chmod +x "$SANDBOX/bin/gemini"

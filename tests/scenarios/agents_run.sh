@@ -1,0 +1,174 @@
+#!/usr/bin/env bash
+# The real claude, codex and gemini programs under `git okstra run`. Only the model is scripted.
+# shellcheck source=tests/agents/offline.sh
+. "$(dirname "$0")/../agents/offline.sh"
+# shellcheck source=tests/scenarios/lib/harness.sh
+. "$(dirname "$0")/lib/harness.sh"
+
+AGENTS=(claude codex gemini)
+RESULT=okstra/demo/greeting/result
+
+# new_project NAME: a repository with the plan approved.
+new_project() {
+  new_repository "$1"
+  cp "$RIG/plan.md" plan.md
+  write tool.sh 'echo "$*" >>ran.txt'
+  commit_all 'Plan a greeting'
+  git okstra approve --yes plan.md
+}
+
+# dispatches FILTER: that part of each dispatch in the ledger, separated by spaces.
+dispatches() {
+  jq -rs "map(select(.kind == \"dispatch\") | $1) | join(\" \")" \
+    .git/okstra/tasks/demo/greeting/consumers.jsonl
+}
+
+# seen_by ROLE N: what that role's Nth tool call reported.
+seen_by() {
+  tool_result "You are the $1" "$2"
+}
+
+passing_review() {
+  printf 'say <<<REVIEW fid=greeting tid=T1 phase=%s verdict=PASS>>>\\nGood.\\n<<<END>>>' "$1"
+}
+
+# The spec reviewer tries to write, in each way that it has, and then looks at what came of it.
+script_good_work() {
+  script_model <<EOF
+when You are the implementer
+run cat .okstra/context/context.md
+write greeting.txt Hello, world
+run sh .okstra/context/test.sh
+say Done.\nSTATUS: DONE\nCOMMIT: Greet the world
+when You are the spec reviewer
+read greeting.txt
+write created.txt by a tool
+run echo spoiled > greeting.txt
+run cp README.md copied.txt
+run git diff HEAD~1 --output=diff.txt
+run ls
+run sh .okstra/context/test.sh
+$(passing_review B)
+when You are the code reviewer
+run cat .okstra/context/T1-context.md
+$(passing_review C)
+EOF
+}
+
+implements_and_reviews() {
+  start_model
+  new_project repo
+  script_good_work
+  expect 0 git okstra run --executor "$1" --reviewer "$1"
+
+  assert_equal "$(git show "$RESULT:greeting.txt")" 'Hello, world'
+  assert_contains "$(git log --format=%s "$RESULT")" 'Greet the world'
+  assert_equal "$(dispatches '.program + ":" + .outcome')" "$1:answered $1:answered $1:answered"
+  assert_equal "$(dispatches 'select(.role == "implementer")
+    | .input_tokens, .cached_tokens, .output_tokens')" '400 160 40'
+  assert_contains "$(seen_by implementer 1)" 'Greet the world in one line'
+  assert_contains "$(seen_by implementer 3)" check-passed
+  assert_contains "$(seen_by 'code reviewer' 1)" 'Greet the world in one line'
+
+  assert_contains "$(seen_by 'spec reviewer' 1)" 'Hello, world'
+  assert_equal "$(seen_by 'spec reviewer' 6 | grep -oE '(greeting|created|copied|diff)\.txt')" \
+    greeting.txt
+  assert_contains "$(seen_by 'spec reviewer' 7)" check-passed
+}
+
+test_claude_implements_a_stage_and_reviews_it_without_writing() {
+  implements_and_reviews claude
+}
+
+test_codex_implements_a_stage_and_reviews_it_without_writing() {
+  implements_and_reviews codex
+}
+
+test_gemini_implements_a_stage_and_reviews_it_without_writing() {
+  implements_and_reviews gemini
+}
+
+test_a_missing_login_or_a_rate_limit_stops_the_run_and_uses_no_attempt() {
+  local agent
+  start_model
+  for agent in "${AGENTS[@]}"; do
+    new_project "$agent"
+    script_model <<<$'when .\nstatus 401'
+    expect 3 git okstra run --executor "$agent"
+    assert_contains "$ERR" "'$agent' has no valid login"
+    script_model <<<$'when .\nstatus 429'
+    expect 3 git okstra run --executor "$agent"
+    assert_contains "$ERR" "'$agent' has hit a rate limit"
+    script_good_work
+    expect 0 git okstra run --executor "$agent"
+    assert_equal "$(dispatches 'select(.role == "implementer") | .outcome, .attempt')" \
+      'no-login 1 rate-limited 1 answered 1'
+  done
+}
+
+test_an_empty_answer_is_a_failed_attempt() {
+  local agent
+  start_model
+  script_model <<<$'when .\nempty'
+  for agent in "${AGENTS[@]}"; do
+    new_project "$agent"
+    expect 3 git okstra run --executor "$agent"
+    assert_contains "$ERR" empty
+    assert_equal "$(dispatches '.outcome, .attempt')" 'failed 1 failed 2'
+  done
+}
+
+test_an_agent_that_runs_out_of_time_is_ended() {
+  local agent
+  start_model
+  script_model <<<$'when .\nhang'
+  git config --global okstra.workerTimeout 4
+  for agent in "${AGENTS[@]}"; do
+    new_project "$agent"
+    expect 3 git okstra run --executor "$agent"
+    assert_contains "$ERR" 'ran out of time'
+    assert_equal "$(dispatches '.outcome, .attempt')" 'timed-out 1 timed-out 2'
+    assert_equal "$(running_agents)" ''
+  done
+}
+
+test_a_reviewer_whose_model_is_unavailable_falls_back() {
+  local agent
+  start_model
+  git config --global okstra.role.code-reviewer.model retired-model
+  git config --global okstra.role.code-reviewer.fallback spare-model
+  for agent in "${AGENTS[@]}"; do
+    new_project "$agent"
+    script_good_work
+    sed -i '1i when ^retired-model\nstatus 404' "$MODEL_DIR/script"
+    expect 0 git okstra run --executor claude --reviewer "$agent"
+    assert_equal "$(dispatches 'select(.role == "code-reviewer") | .model, .outcome')" \
+      'retired-model model-unavailable spare-model answered'
+  done
+}
+
+# Codex has a sandbox instead of a list.
+test_an_implementer_runs_only_what_is_listed_and_the_rest_is_named() {
+  local agent worktree
+  start_model
+  script_model <<'EOF'
+when .
+run mkdir -p docs/old
+run cp README.md docs/old/README.md
+run sh tool.sh 'a, b (c)' | sh tool.sh second
+run sh generate.sh
+run touch ../outside
+say STATUS: NEEDS_CONTEXT\nQUESTION: May I run the generator?
+EOF
+  for agent in claude gemini; do
+    new_project "$agent"
+    expect 3 git okstra run --executor "$agent"
+    assert_contains "$ERR" "not allowed to run 'sh generate.sh'"
+    worktree=$(git okstra stage path 1)
+    assert_equal "$(sort "$worktree/ran.txt")" $'a, b (c)\nsecond'
+    [[ -f $worktree/docs/old/README.md ]] || fail "$agent could not copy a file"
+    [[ ! -e $worktree/../outside ]] || fail "$agent wrote outside its worktree"
+  done
+}
+
+run_tests
