@@ -8,6 +8,7 @@ std::vector<Command> all_commands() {
       init_command(),
       uninstall_command(),
       doctor_command(),
+      demo_command(),
       validate_command(),
       plan_command(),
       approve_command(),

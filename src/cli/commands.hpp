@@ -10,6 +10,7 @@ namespace okstra::cli {
 Command init_command();
 Command uninstall_command();
 Command doctor_command();
+Command demo_command();
 Command plan_command();
 Command validate_command();
 Command approve_command();

@@ -1,0 +1,96 @@
+#!/usr/bin/env bash
+# Holds the docs against the program. A command's flags in the man page are those on the `.Op` and
+# `.It` lines of its subsection, and of each subsection that it names with `.Sx`.
+# shellcheck source=lib/harness.sh
+source "$(dirname "$0")/lib/harness.sh"
+
+MANUAL=$SOURCE_DIR/man/git-okstra.1
+
+# commands_under [WORD...]: every command that does something itself, by its full name.
+commands_under() {
+  local help word
+  help=$(git okstra "$@" -h)
+  if (($# > 0)) && [[ $help != *Subcommands:* || $help == *'  --'* ]]; then
+    echo "$*"
+  fi
+  sed -n '/^Subcommands:/,/^$/ s/^  \([a-z][a-z-]*\).*/\1/p' <<<"$help" | while read -r word; do
+    commands_under "$@" "$word"
+  done
+}
+
+# flags_in_help WORD...
+flags_in_help() {
+  git okstra "$@" -h | awk '/^  -/ && $1 != "-h,--help" { gsub(",", "\n", $1); print $1 }'
+}
+
+# part MACRO TITLE: the lines under that heading.
+part() {
+  awk -v macro="$1" -v heading="$1 $2" \
+    '$1 == macro || $1 == ".Sh" { inside = $0 == heading; next } inside' "$MANUAL"
+}
+
+# flags_in_manual TITLE
+flags_in_manual() {
+  local title
+  part .Ss "$1" |
+    awk '/^\.(Op|It) / { for (i = 2; i < NF; i++) if ($i == "Fl") print "-" $(i + 1) }'
+  part .Ss "$1" | sed -n 's/ [.,]$//; s/^\.Sx //p' | while read -r title; do
+    flags_in_manual "$title"
+  done
+}
+
+# in_sources PATTERN: the matches in the program's code.
+in_sources() {
+  grep -rhoE "$1" "$SOURCE_DIR/src" "$SOURCE_DIR/hooks" | sort -u
+}
+
+test_the_manual_has_every_command_and_no_other() {
+  diff <(commands_under | sort) <(part .Sh COMMANDS | sed -n 's/^\.Ss //p' | sort)
+}
+
+test_each_command_has_the_flags_of_its_help_and_no_other() {
+  local words count=0
+  while read -r -a words; do
+    diff <(flags_in_help "${words[@]}" | sort -u) <(flags_in_manual "${words[*]}" | sort -u) ||
+      fail "'git okstra ${words[*]} -h' (<) and the manual (>) differ"
+    count=$((count + 1))
+  done < <(commands_under)
+  ((count > 20))
+}
+
+test_the_manual_has_every_setting_and_variable() {
+  local name settings variables
+  settings=$(in_sources '"okstra\.[a-zA-Z]+' | tr -d '"')
+  for name in $settings; do
+    part .Sh CONFIGURATION | grep -F "Cm $name" || fail "the manual lacks the setting $name"
+  done
+  variables=$(in_sources 'OKSTRA_[A-Z_]+|environment_value\("[A-Z_]+' | sed 's/.*"//')
+  for name in $variables; do
+    case $name in
+      OKSTRA_VERSION | PATH) ;;
+      *) part .Sh ENVIRONMENT | grep -w "$name" || fail "the manual lacks the variable $name" ;;
+    esac
+  done
+  [[ -n $settings && -n $variables ]]
+}
+
+test_the_tutorial_works_as_written() {
+  awk '/^```/ { inside = $0 == "```sh"; next } inside' "$SOURCE_DIR/docs/tutorial.md" |
+    sed 's/\(.*\)# refused$/if \1; then exit 1; fi/' >tutorial.sh
+  expect 0 sh -e tutorial.sh
+  assert_contains "$ERR" "$(grep -E '^(error|hint): ' "$SOURCE_DIR/docs/tutorial.md")"
+  assert_contains "$OUT" 'VERIFY: PASS'
+  assert_contains "$OUT" 'HELLO, WORLD'
+  assert_equal "$(git -C greeter branch)" '* main'
+}
+
+test_the_links_between_the_pages_lead_somewhere() {
+  local page target
+  for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
+    while read -r target; do
+      [[ -e $(dirname "$page")/$target ]] || fail "$page links to the missing '$target'"
+    done < <(grep -oE '\]\([^):#]+[#)]' "$page" | sed 's/^..//; s/.$//')
+  done
+}
+
+run_tests
