@@ -103,9 +103,16 @@ report_failure() {
   fi
 }
 
+# The advice of an interrupted `run`, to repeat the command, does not hold for the demo.
+report_interruption() {
+  say "hint: the demo itself does not resume: delete '$top', and start again" >&3
+  exit 130
+}
+
 # The whole transcript is the answer, and nothing in it asks a question.
 exec 3>&2 2>&1 </dev/null
 trap report_failure EXIT
+trap report_interruption INT
 
 bold='' cyan='' plain=''
 if [ -t 1 ] && [ -z "${NO_COLOR-}" ] && [ "${TERM-}" != dumb ]; then
