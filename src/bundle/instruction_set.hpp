@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
 #include <string>
-#include <string_view>
 
 #include "bundle/library.hpp"
 #include "bundle/prompts.hpp"
@@ -37,10 +35,11 @@ struct Bundle {
   Task task;
   std::string type;
   Path task_dir;
+  Path top;          ///< Of the work tree that holds the task folder.
   Path okstra_root;  ///< For a `Library` with the project's overrides.
   Brief brief;
   /// From the top of the work tree, as a report's front matter names it. A brief that lies outside
-  /// the okstra root is copied into it. Empty if the type needs no brief and has none.
+  /// the okstra root is copied into the task folder. Empty if the type needs no brief and has none.
   std::string brief_path;
   std::string brief_text;
   std::string project_id;
@@ -51,6 +50,10 @@ struct Bundle {
   std::string input;  ///< With the directive and the related tasks' reports.
   std::string report_template;
   Path launch_prompt;
+
+  std::string directive;
+  Strings related_tasks;
+  Strings warnings;  ///< What is odd in the brief, and no reason to refuse it.
 
   /// What those texts were rendered with.
   Placeholders values;
@@ -70,9 +73,8 @@ Bundle prepare_bundle(Workspace& workspace, const BundleRequest& request);
 /// Renders the input again with the result of phase 1.5, in the bundle and in the instruction set.
 void resolve_bundle(Bundle& bundle, const ResolvedScope& resolved);
 
-/// Writes the task manifest and the instruction set for one reserved stage, and returns the path of
-/// its launch prompt.
-Path write_stage_instructions(const Task& task, const TaskState& state, const Stage& stage,
-                              const std::optional<Path>& brief, const Remarks& remarks);
+/// Adds one reserved stage to a written bundle of an implementation, and returns the path of its
+/// launch prompt.
+Path write_stage_instructions(const Bundle& bundle, const TaskState& state, const Stage& stage);
 
 }  // namespace okstra

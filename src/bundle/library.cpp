@@ -78,15 +78,6 @@ struct Template {
   }
 };
 
-std::string decoded(std::string_view bytes, const Path& path) {
-  Diagnostics faults;
-  auto text = decode_text(bytes, Reporter(path.string(), faults));
-  if (!text) {
-    throw misuse("cannot read '{}'", path.string()).with_details(format_diagnostics(faults));
-  }
-  return std::move(*text);
-}
-
 std::optional<Template> find_template(const Path& root, const std::string& name) {
   const auto path = root / name;
   if (const auto own = root.empty() ? std::nullopt : read_if_present(path, max_document_bytes)) {
@@ -95,7 +86,7 @@ std::optional<Template> find_template(const Path& root, const std::string& name)
       throw misuse("'{}' is a link that leaves '{}'", path.string(), root.string())
           .hint("replace the link with a copy of the file");
     }
-    return Template{name, path.string(), decoded(*own, path)};
+    return Template{name, path.string(), decoded_file(*own, path)};
   }
   if (const auto built_in = find_asset(name)) {
     return Template{name, name, std::string(*built_in)};
@@ -191,6 +182,15 @@ class Expansion {
 };
 
 }  // namespace
+
+std::string decoded_file(std::string_view bytes, const Path& path) {
+  Diagnostics faults;
+  auto text = decode_text(bytes, Reporter(path.string(), faults));
+  if (!text) {
+    throw misuse("cannot read '{}'", path.string()).with_details(format_diagnostics(faults));
+  }
+  return std::move(*text);
+}
 
 std::string Library::render(std::string_view name, const Placeholders& values) const {
   const auto file = find_template(root_, std::string(name));

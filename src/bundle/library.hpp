@@ -10,6 +10,9 @@ namespace okstra {
 
 using Placeholders = std::map<std::string, std::string, std::less<>>;
 
+/// The text of a file that a person wrote, as `decode_text` gives it; an error if it has none.
+std::string decoded_file(std::string_view bytes, const Path& path);
+
 /// The prompts and templates: the built-in ones, unless the project has a file of the same
 /// relative path under its okstra root.
 class Library {

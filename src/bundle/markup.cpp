@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "document/markdown.hpp"
+#include "util/json.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra {
@@ -27,6 +29,22 @@ std::string code_span(std::string_view text) {
 
 std::string code_block(std::string_view text, std::string_view language) {
   return fmt::format("{0}{1}\n{2}\n{0}", backticks_around(text, 3), language, text);
+}
+
+std::string section_body(std::string_view text) {
+  Diagnostics faults;
+  const auto document = read_document(fmt::format("Before.\n\n{}\n", text), Reporter("", faults));
+  return document && document->sections.empty() ? std::string(text) : code_block(text, "text");
+}
+
+std::string yaml_scalar(std::string_view text) {
+  constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz";
+  const auto lower = ascii_lower(text);
+  const bool is_plain =
+      lower.find_first_of(letters) == 0 &&
+      lower.find_first_not_of(fmt::format("{}0123456789_-./", letters)) == std::string::npos &&
+      !contains(Strings{"null", "true", "false", "yes", "no", "on", "off"}, lower);
+  return is_plain ? std::string(text) : to_json(text);
 }
 
 std::string bullets(const Strings& items, std::string_view otherwise) {

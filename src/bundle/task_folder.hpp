@@ -10,10 +10,19 @@ namespace okstra {
 inline constexpr std::string_view implementation_type = "implementation";
 inline constexpr std::string_view report_name = "final-report.md";
 
+/// Whether a task type works on an approved plan, so that its brief may be any file, or none.
+bool follows_a_plan(std::string_view type);
+
+/// Whether a task type takes nothing but a brief with `scope: codebase`.
+bool scans_the_codebase(std::string_view type);
+
 /// The folders `runs/<type>/<seq>` of a task folder, oldest first.
 std::vector<Path> run_directories(const Path& task_dir, std::string_view type);
 
 /// Where the next run goes. It is not made.
 Path next_run_directory(const Path& task_dir, std::string_view type);
+
+/// The last report of each task type that has one, in the order of the lifecycle.
+std::vector<Path> last_reports(const Path& task_dir);
 
 }  // namespace okstra

@@ -1,3 +1,4 @@
+#include "bundle/project_home.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "document/project.hpp"
@@ -8,14 +9,6 @@
 
 namespace okstra::cli {
 namespace {
-
-/// The name of the repository's folder, which is the same from every worktree.
-std::string default_project_id(const Location& location) {
-  const auto& common_dir = location.common_dir;
-  const auto is_hidden = common_dir.filename().native().starts_with('.');
-  const auto folder = is_hidden ? common_dir.parent_path() : common_dir;
-  return !is_hidden && folder.extension() == ".git" ? folder.stem() : folder.filename();
-}
 
 Strings create_project_files(const Git& git, const std::string& id) {
   // In a stage's worktree they would be outside its scope.

@@ -42,17 +42,17 @@ Task approved_task(Workspace& workspace, const Arguments& arguments, bool render
 }
 
 Exit render(Session& session, const Arguments& arguments, const RunOptions& options) {
-  std::optional<Path> brief;
-  if (arguments.has("--task-brief")) {
-    brief = located(arguments, "--task-brief");
-    read_file(*brief);
-  }
+  const auto bundle = prepare_bundle(
+      session.workspace,
+      {.type = std::string(implementation_type),
+       .key = {.task = session.task.key().text()},
+       .brief = arguments.has("--task-brief") ? located(arguments, "--task-brief") : Path(),
+       .directive = options.directive});
   const auto reservation = reserve_stage(
       session, options.stage.empty() ? std::string(any_stage) : options.stage, Driver::person);
   const auto worktree = prepare_stage(session, reservation, Commands::withhold);
   const auto state = session.task.load();
-  const auto prompt = write_stage_instructions(session.task, state, state.stage(reservation.stage),
-                                               brief, {options.directive});
+  const auto prompt = write_stage_instructions(bundle, state, state.stage(reservation.stage));
   if (arguments.has("--json")) {
     answer_json(versioned({{"task", session.task.key().text()},
                            {"selected_stages", Strings{reservation.stage}},
