@@ -6,13 +6,22 @@
 namespace okstra {
 namespace {
 
+bool adds_only_merges(Workspace& workspace, const Oid& tip, const std::vector<Oid>& settled) {
+  return std::ranges::all_of(workspace.repository().history({tip}, settled),
+                             [](const Commit& commit) { return commit.parents.size() > 1; });
+}
+
 /// The commits on a stage's branch that `done` has not accounted for. Those that it merged in from
 /// elsewhere are not its own.
-std::vector<Oid> open_commits(Workspace& workspace, const TaskState& state,
+std::vector<Oid> open_commits(Workspace& workspace, const Task& task, const TaskState& state,
                               const Progress& progress, const Oid& tip) {
   auto settled = settled_tips(workspace, state, progress.start.stage);
   if (progress.status == Status::done) {
     settled.push_back(progress.done.head);
+  }
+  if (const auto result = workspace.branch_tip(task.key().result_branch());
+      !result.empty() && adds_only_merges(workspace, result, settled)) {
+    settled.push_back(result);
   }
   std::vector<Oid> ids;
   auto next = tip;
@@ -46,7 +55,7 @@ std::map<Oid, std::string> stages_by_commit(Workspace& workspace, const Task& ta
       continue;
     }
     if (const auto& progress = state.progress(name->stage); ref.target != progress.done.head) {
-      for (const auto& commit : open_commits(workspace, state, progress, ref.target)) {
+      for (const auto& commit : open_commits(workspace, task, state, progress, ref.target)) {
         stages.emplace(commit, name->stage);
       }
     }

@@ -49,9 +49,7 @@ void complete_stages(Plan& plan, Additions& given, const Additions& earlier, Str
   auto commands = commands_by_stage(given.post, plan);
   Strings untested;
   for (auto& stage : plan.stages) {
-    if (stage.post.empty() || now.contains(stage.id)) {
-      append_new(stage.post, commands[stage.id]);
-    }
+    append_new(stage.post, commands[stage.id]);
     if (stage.post.empty() && !(stage.post = propose_post(stage)).empty()) {
       proposals.push_back(fmt::format("stage {} is tested by the check in its own text", stage.id));
     }
@@ -68,12 +66,24 @@ void complete_stages(Plan& plan, Additions& given, const Additions& earlier, Str
 
 }  // namespace
 
+Additions still_wanted(Additions earlier, const Plan& old_plan, const Plan& plan) {
+  std::erase_if(earlier.post, [&](const auto& addition) {
+    const auto id = stage_named_by(addition, old_plan);
+    const auto stage = std::ranges::find(plan.stages, id, &Stage::id);
+    return !id.empty() && (stage == plan.stages.end() || !stage->post.empty());
+  });
+  if (!plan.setup.empty()) {
+    earlier.setup.clear();
+  }
+  return earlier;
+}
+
 Strings complete_plan(Plan& plan, Additions& given, const Additions& earlier,
                       const FileSource& files) {
   Strings proposals;
   complete_stages(plan, given, earlier, proposals);
 
-  if (given.setup.empty() && plan.setup.empty()) {
+  if (given.setup.empty()) {
     given.setup = earlier.setup;
   }
   const auto environment = propose_environment(files);

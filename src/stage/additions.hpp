@@ -14,6 +14,9 @@ struct Additions {
   std::string setup;
 };
 
+/// What was added to `old_plan`, less what the edited plan now says itself or has no stage for.
+Additions still_wanted(Additions earlier, const Plan& old_plan, const Plan& plan);
+
 /// Fills in what the plan leaves open: from what is given, from what the last approval was given,
 /// and from the plan's own text and the repository's files. Returns a sentence for each proposal of
 /// its own, and refuses if a stage is left with no test command.

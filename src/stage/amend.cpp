@@ -5,6 +5,7 @@
 #include "stage/merging.hpp"
 #include "stage/reserve.hpp"
 #include "stage/worktree.hpp"
+#include "util/glob.hpp"
 #include "util/job.hpp"
 #include "util/unicode.hpp"
 
@@ -22,6 +23,14 @@ Strings normalised(const Strings& patterns) {
     append_new(result, {*normal});
   }
   return result;
+}
+
+void refresh_context(Session& session, const TaskState& state, std::string_view stage) {
+  const auto& progress = state.progress(stage);
+  if (progress.status == Status::started && progress.prepared &&
+      fs::exists(progress.start.worktree)) {
+    session.paperwork.context(session.task, state, state.stage(stage), progress.start.worktree);
+  }
 }
 
 }  // namespace
@@ -54,8 +63,11 @@ Strings widen_stage(Session& session, std::string_view stage, const Strings& pat
     throw closed_stage(card);
   }
   Widened widened{card.stage, normalised(patterns), single_line(reason)};
+  auto literal_patterns = card.scope.patterns;
+  std::erase_if(literal_patterns, has_wildcards);
   std::erase_if(widened.paths, [&](const auto& path) {
-    return card.scope.unlimited || contains(card.scope.patterns, path);
+    return card.scope.unlimited || contains(card.scope.patterns, path) ||
+           (!has_wildcards(path) && covers(literal_patterns, path));
   });
   const auto collision = Board(state).collision({.id = card.stage, .files = widened.paths});
   if (!widened.paths.empty()) {
@@ -65,10 +77,7 @@ Strings widen_stage(Session& session, std::string_view stage, const Strings& pat
     }
     transaction.record(widened);
   }
-  if (const auto& progress = state.progress(stage);
-      progress.status == Status::started && fs::exists(progress.start.worktree)) {
-    session.paperwork.context(session.task, state, state.stage(stage), progress.start.worktree);
-  }
+  refresh_context(session, state, stage);
   return scope_moved_lines(widened);
 }
 
@@ -80,7 +89,14 @@ Strings scope_moved_lines(const Widened& widened) {
   return lines;
 }
 
-std::string open_fix(Session& session, FixOpened fix) {
+void refresh_contexts(Session& session) {
+  const auto state = session.task.load();
+  for (const auto& id : state.ids_with(Status::started)) {
+    refresh_context(session, state, id);
+  }
+}
+
+std::string open_fix(Session& session, FixOpened fix, Opening opening) {
   auto transaction = session.begin();
   const auto& state = transaction.state();
   const auto& root = state.stage(state.root_of(fix.fixes));
@@ -101,6 +117,12 @@ std::string open_fix(Session& session, FixOpened fix) {
   }
   fix.fixes = root.id;
   fix.stage = fmt::format("{}.fix{}", root.id, fixes.size() + 1);
+  if (opening == Opening::at_once) {
+    auto rows = state.rows;
+    rows.push_back({fix});
+    const auto opened = session.task.fold(std::move(rows));
+    rehearse_start(session, opened, opened.stage(fix.stage));
+  }
   transaction.record(fix);
   return fix.stage;
 }
@@ -121,14 +143,16 @@ std::optional<Conflict> find_conflict(Session& session, std::string_view stage) 
   return merge_result(session, state).conflict;
 }
 
-std::string open_merge_fix(Session& session, const Conflict& conflict) {
+std::string open_merge_fix(Session& session, const Conflict& conflict, Opening opening) {
   if (conflict.stages.empty()) {
     throw refusal("the plan's base conflicts with earlier work in {}", quoted_list(conflict.paths))
         .hint("approve the plan again with the --base-ref that it had");
   }
-  return open_fix(session, {.fixes = conflict.stages.back(),
-                            .reason = ConflictError(conflict).message,
-                            .merge = conflict});
+  return open_fix(session,
+                  {.fixes = conflict.stages.back(),
+                   .reason = ConflictError(conflict).message,
+                   .merge = conflict},
+                  opening);
 }
 
 }  // namespace okstra

@@ -18,14 +18,21 @@ Strings widen_stage(Session& session, std::string_view stage, const Strings& pat
 
 Strings scope_moved_lines(const Widened& widened);
 
+/// Rewrites the context of every started stage, after the plan has changed.
+void refresh_contexts(Session& session);
+
+/// Whether a new fix stage may wait for its turn, or is refused unless it could start now.
+enum class Opening { queued, at_once };
+
 /// Adds a fix stage for a done stage, unless it has an unfinished one, and returns its id.
 /// `fix.stage` is filled in.
-std::string open_fix(Session& session, FixOpened fix);
+std::string open_fix(Session& session, FixOpened fix, Opening opening = Opening::queued);
 
 /// The conflict that keeps `stage` from starting. With no stage: the first that keeps any ready
 /// stage from starting, or else the done stages from being integrated.
 std::optional<Conflict> find_conflict(Session& session, std::string_view stage);
 
-std::string open_merge_fix(Session& session, const Conflict& conflict);
+std::string open_merge_fix(Session& session, const Conflict& conflict,
+                           Opening opening = Opening::queued);
 
 }  // namespace okstra

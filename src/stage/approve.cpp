@@ -53,6 +53,24 @@ void refuse_another_plans_key(const PendingApproval& pending, const Approved& ea
   }
 }
 
+/// Approving an unchanged plan again must give the same snapshot, without the flags of last time.
+Additions earlier_additions(const TaskState& state, const Snapshot& snapshot) {
+  if (!state.approval) {
+    return {};
+  }
+  const Additions earlier{state.approval->added_post, state.approval->added_setup};
+  const bool is_edited = state.approval->files.at(0).digest != snapshot.listing().at(0).digest;
+  return is_edited ? still_wanted(earlier, state.plan, snapshot.plan) : earlier;
+}
+
+/// A plan that was moved is approved anew, so that edits are looked for where it is now.
+bool says_the_same(const PendingApproval& pending, const Approved& earlier) {
+  return earlier.snapshot == pending.row.snapshot && earlier.base == pending.row.base &&
+         earlier.base_branch == pending.row.base_branch &&
+         fs::exists(plan_path(pending.task, earlier)) &&
+         edited_files(pending.task, earlier).empty();
+}
+
 std::string difference_from(const Git& git, const PendingApproval& pending,
                             const Approved& earlier) {
   const TemporaryDirectory scratch;
@@ -99,7 +117,7 @@ PendingApproval prepare_approval(Workspace& workspace, ApprovalRequest request) 
   const auto state = task.load();
   const auto earlier = state.approval.value_or(Approved{});
   auto proposals =
-      complete_plan(snapshot.plan, request.additions, {earlier.added_post, earlier.added_setup},
+      complete_plan(snapshot.plan, request.additions, earlier_additions(state, snapshot),
                     files_in_tree(workspace.repository(), base.tree));
 
   PendingApproval pending{.task = task,
@@ -127,8 +145,7 @@ PendingApproval prepare_approval(Workspace& workspace, ApprovalRequest request) 
     pending.row.base = earlier.base;
     pending.row.base_branch = earlier.base_branch;
   }
-  pending.is_recorded =
-      is_same_plan && earlier.base == pending.row.base && edited_files(task, earlier).empty();
+  pending.is_recorded = says_the_same(pending, earlier);
   if (request.key.empty()) {
     refuse_another_plans_key(pending, earlier);
   }
@@ -155,9 +172,7 @@ void record_approval(Workspace& workspace, const PendingApproval& pending) {
   }
   Transaction transaction(pending.task, workspace.identity());
   const auto& state = transaction.state();
-  if (state.approval && state.approval->snapshot == pending.row.snapshot &&
-      state.approval->base == pending.row.base && state.approval->origin == pending.row.origin &&
-      edited_files(pending.task, *state.approval).empty()) {
+  if (state.approval && says_the_same(pending, *state.approval)) {
     return;  // Someone else has just recorded the same.
   }
   check_continuity(state, pending.snapshot.plan);

@@ -2,6 +2,7 @@
 
 #include "git/index.hpp"
 #include "git/merge.hpp"
+#include "stage/by_products.hpp"
 #include "stage/worktree.hpp"
 #include "util/error.hpp"
 
@@ -65,11 +66,11 @@ class Cleaner {
       return "it is no longer a worktree of this repository";
     }
     auto uncommitted = uncommitted_paths(*git);
-    for (const auto& path : untracked_paths(*git)) {
-      if (state_.by_products.contains(path)) {
-        std::erase(uncommitted, path);
-      }
-    }
+    const auto untracked = untracked_paths(*git);
+    const auto scope = scope_of(state_.stage(start.stage), state_.plan);
+    std::erase_if(uncommitted, [&](const auto& path) {
+      return std::ranges::binary_search(untracked, path) && is_by_product(state_, scope, path);
+    });
     if (!uncommitted.empty()) {
       return "it has uncommitted work: " + quoted_list(uncommitted);
     }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "ledger/card.hpp"
 #include "stage/session.hpp"
 
@@ -15,10 +13,5 @@ struct Content {
 
 /// Refuses by name any untracked file outside the scope that the plan's commands did not make.
 Content read_content(Session& session, const Git& git, const Card& card);
-
-/// Runs the plan's commands through `action`. The files outside the scope that they leave, pass or
-/// fail, are remembered as by-products and named in a warning.
-void noting_by_products(Session& session, const Git& git, const Scope& scope,
-                        const std::function<void()>& action);
 
 }  // namespace okstra

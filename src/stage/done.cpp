@@ -123,6 +123,7 @@ Carry finish_stage(Session& session, std::string_view id, const Handover& handov
   }
   const auto stage = open_stage(session, id);
   head_of(session, stage);
+  carry_in(session.task, stage.state, stage.state.stage(id));
   auto content = read_content(session, stage.git, stage.card);
   if (!handover.message.empty()) {
     content = commit_work(session, stage, std::move(content), handover);

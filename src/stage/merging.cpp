@@ -56,6 +56,23 @@ Merged merge_one(Workspace& workspace, const Oid& ours, const Oid& theirs,
   return {commit_tree(workspace.git(), merged.tree, {ours, theirs}, message, Authorship::user)};
 }
 
+/// A rebase copies the commits of a stage's base, and git no longer knows that the stage builds on
+/// them. Where that makes a conflict, the base is given back to it as a parent.
+Merged merge_stage(Workspace& workspace, const TaskState& state, const Oid& ours,
+                   const std::string& id) {
+  const auto& base = state.progress(id).start.base;
+  const auto& done = state.progress(id).done;
+  const auto name = single_line(label(state.stage(id)));
+  auto merged = merge_one(workspace, ours, done.head, "Merge " + name);
+  if (!merged.conflict || workspace.repository().is_ancestor(base, done.head)) {
+    return merged;
+  }
+  // A fixed authorship gives every merge that needs this commit the same one.
+  const auto rejoined = commit_tree(workspace.git(), done.tree, {done.head, base},
+                                    fmt::format("Join {} to its base", name), Authorship::scratch);
+  return merge_one(workspace, ours, rejoined, "Merge " + name);
+}
+
 /// The stages already in `ours` that changed a conflicting path.
 Strings stages_behind(Session& session, const TaskState& state, const Conflict& conflict) {
   auto ids = state.ids_with(Status::done);
@@ -92,8 +109,7 @@ Merged merge_stages(Session& session, const TaskState& state, const Oid& onto,
   Merged merged{onto};
   const auto order = merge_order(session, state, stages);
   for (const auto& id : order) {
-    merged = merge_one(session.workspace, merged.commit, state.progress(id).done.head,
-                       "Merge " + single_line(label(state.stage(id))));
+    merged = merge_stage(session.workspace, state, merged.commit, id);
     if (merged.conflict) {
       merged.conflict->stages = stages_behind(session, state, *merged.conflict);
       merged.conflict->stages.push_back(id);

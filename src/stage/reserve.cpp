@@ -49,6 +49,13 @@ Reservation claim_first(const Task& task, const TaskState& state, Driver driver)
   throw nothing_ready(state, board);
 }
 
+void refuse_unless_ready(const TaskState& state, const Stage& stage) {
+  if (const auto obstacle = Board(state).obstacle(stage)) {
+    throw refusal("{} is not ready: it {}", label(stage), *obstacle)
+        .hint("see what is: git okstra status");
+  }
+}
+
 Reservation claim(const Task& task, const TaskState& state, const Stage& stage, Driver driver) {
   const auto& progress = state.progress(stage.id);
   if (progress.status == Status::done) {
@@ -61,10 +68,7 @@ Reservation claim(const Task& task, const TaskState& state, const Stage& stage, 
     }
     return {stage.id, std::move(*lock)};
   }
-  if (const auto obstacle = Board(state).obstacle(stage)) {
-    throw refusal("{} is not ready: it {}", label(stage), *obstacle)
-        .hint("see what is: git okstra status");
-  }
+  refuse_unless_ready(state, stage);
   return {stage.id, hold_stage(task, stage.id)};
 }
 
@@ -73,6 +77,10 @@ void refuse_if_lapsed(const Task& task, const TaskState& state) {
     throw refusal("the approval has lapsed: {} changed since", quoted_list(edited))
         .hint("see the difference and approve again: {}", approve_command(task, state.approved()));
   }
+}
+
+bool has_lost_its_worktree(const Progress& progress) {
+  return !fs::exists(Path(progress.start.worktree) / ".git");
 }
 
 Merged base_of(Session& session, const TaskState& state, const Stage& stage) {
@@ -89,6 +97,22 @@ Merged base_of(Session& session, const TaskState& state, const Stage& stage) {
              : merge_stages(session, state, state.approved().base, foundations(state, stage));
 }
 
+/// Neither the branch nor the folder of a new stage may be someone else's.
+void refuse_if_occupied(Workspace& workspace, const Started& start) {
+  // git keeps no branch below another one's name.
+  for (Path name = start.branch; !name.empty(); name = name.parent_path()) {
+    if (!workspace.branch_tip(name).empty()) {
+      throw refusal("branch '{}' is in the way of stage {}, and the log does not know it",
+                    name.native(), start.stage)
+          .hint("rename it: git branch -m {} NEW-NAME", name.native());
+    }
+  }
+  if (!list_directory(start.worktree).empty()) {
+    throw refusal("'{}' exists, and the log does not know it", start.worktree)
+        .hint("move it out of the way");
+  }
+}
+
 Started new_reservation(Session& session, const TaskState& state, const Stage& stage) {
   const auto& progress = state.progress(stage.id);
   if (!progress.fix) {
@@ -100,14 +124,7 @@ Started new_reservation(Session& session, const TaskState& state, const Stage& s
     start = {.stage = stage.id,
              .branch = session.task.key().stage_branch(stage.id),
              .worktree = worktree_home(session.workspace, session.task) / ("stage-" + stage.id)};
-    if (!session.workspace.branch_tip(start.branch).empty()) {
-      throw refusal("branch '{}' exists, and the log does not know it", start.branch)
-          .hint("move it out of the way: git branch -m {} NEW-NAME", start.branch);
-    }
-    if (!list_directory(start.worktree).empty()) {
-      throw refusal("'{}' exists, and the log does not know it", start.worktree)
-          .hint("move it out of the way");
-    }
+    refuse_if_occupied(session.workspace, start);
   }
   const auto base = base_of(session, state, stage);
   if (base.conflict) {
@@ -121,7 +138,7 @@ Started new_reservation(Session& session, const TaskState& state, const Stage& s
 
 bool is_resumable(const Progress& progress, Driver driver) {
   return !progress.prepared || (driver == Driver::run && progress.start.driver == Driver::run) ||
-         (driver == Driver::person && !fs::exists(Path(progress.start.worktree) / ".git"));
+         (driver == Driver::person && has_lost_its_worktree(progress));
 }
 
 Reservation reserve_stage(Session& session, std::string_view stage, Driver driver) {
@@ -131,7 +148,9 @@ Reservation reserve_stage(Session& session, std::string_view stage, Driver drive
                                         : claim(session.task, state, state.stage(stage), driver);
   const auto& progress = state.progress(reservation.stage);
   const bool resumes = progress.status == Status::started;
-  if (resumes && (progress.prepared || progress.start.driver == driver)) {
+  // A worktree that has to be made again is not ready, which a new row says.
+  if (resumes &&
+      (progress.prepared ? !has_lost_its_worktree(progress) : progress.start.driver == driver)) {
     return reservation;
   }
   auto start =
@@ -139,6 +158,11 @@ Reservation reserve_stage(Session& session, std::string_view stage, Driver drive
   start.driver = driver;
   transaction.record(std::move(start));
   return reservation;
+}
+
+void rehearse_start(Session& session, const TaskState& state, const Stage& stage) {
+  refuse_unless_ready(state, stage);
+  new_reservation(session, state, stage);
 }
 
 std::optional<Conflict> conflict_in_base(Session& session, const TaskState& state,

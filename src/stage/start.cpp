@@ -1,10 +1,12 @@
 #include "stage/start.hpp"
 
 #include "git/index.hpp"
-#include "stage/content.hpp"
+#include "stage/by_products.hpp"
+#include "stage/foreign_code.hpp"
 #include "stage/site.hpp"
 #include "stage/worktree.hpp"
 #include "util/error.hpp"
+#include "util/job.hpp"
 
 namespace okstra {
 namespace {
@@ -28,16 +30,33 @@ void merge_in(Session& session, const Git& git, const Oid& commit, const Strings
   }
 }
 
+void run_opening_commands(Session& session, const TaskState& state, const Stage& stage,
+                          const Git& git) {
+  const auto site = consented_site(session, state, git, stage.id);
+  end_job(site.job());  // A start that was killed may have left them running.
+  try {
+    noting_by_products(session, git, {scope_of(stage, state.plan).patterns}, [&] {
+      run_setup(site, state.plan);
+      // They describe the stage before its work, and may well fail after some of it.
+      if (!state.progress(stage.id).was_prepared) {
+        run_commands(site, stage.pre, "pre command");
+      }
+    });
+  } catch (Error& error) {
+    throw std::move(error).hint("stage {0} stays reserved; resume with: git okstra stage start {0}",
+                                stage.id);
+  }
+}
+
 }  // namespace
 
 Path prepare_stage(Session& session, const Reservation& reservation, Commands commands) {
   const auto state = session.task.load();
   const auto& stage = state.stage(reservation.stage);
   const auto& progress = state.progress(stage.id);
-  const bool is_fresh = !fs::exists(Path(progress.start.worktree) / ".git");
   const auto git = ensure_worktree(session, progress.start);
   session.paperwork.context(session.task, state, stage, progress.start.worktree);
-  if (progress.prepared && !is_fresh) {
+  if (progress.prepared) {
     return progress.start.worktree;
   }
 
@@ -48,14 +67,10 @@ Path prepare_stage(Session& session, const Reservation& reservation, Commands co
     merge_in(session, git, progress.start.base, {"--ff", "--commit"});
   }
   if (commands == Commands::run && (!state.plan.setup.empty() || !stage.pre.empty())) {
-    const auto site = consented_site(session, state, git, stage.id);
-    noting_by_products(session, git, {scope_of(stage, state.plan).patterns}, [&] {
-      run_setup(site, state.plan);
-      // They describe the stage before its work, and may well fail after some of it.
-      if (!progress.was_prepared) {
-        run_commands(site, stage.pre, "pre command");
-      }
-    });
+    run_opening_commands(session, state, stage, git);
+  }
+  if (const auto warning = foreign_code_warning(session.workspace, progress.start.worktree)) {
+    session.user->warn(*warning);
   }
   if (progress.fix && progress.fix->merge) {
     merge_in(session, git, progress.fix->merge->theirs, {"--no-ff", "--no-commit"});

@@ -1,6 +1,7 @@
 #include "stage/test.hpp"
 
 #include "gate/objections.hpp"
+#include "stage/by_products.hpp"
 #include "stage/site.hpp"
 #include "stage/worktree.hpp"
 #include "util/clock.hpp"

@@ -1,6 +1,7 @@
 #include "stage/verify.hpp"
 
 #include "git/index.hpp"
+#include "ledger/snapshot.hpp"
 #include "stage/merging.hpp"
 #include "stage/site.hpp"
 #include "stage/worktree.hpp"
@@ -79,6 +80,7 @@ void run_checks(Session& session, const TaskState& state, Verified& outcome) {
 
 Verified verify_result(Session& session, const ReviewAudit& audit) {
   const auto state = session.task.load();
+  require_consent(session.task, state.approved());
   const auto branch = session.task.key().result_branch();
   Verified outcome{.commit = session.workspace.branch_tip(branch)};
   if (const auto unfinished = state.unfinished(); !unfinished.empty()) {

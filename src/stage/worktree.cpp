@@ -65,6 +65,16 @@ Git make_checkout(Workspace& workspace, const Task& task, const Path& path, cons
   return git;
 }
 
+std::optional<Git> repository_at(const Path& top) {
+  try {
+    auto git = Git::at(top);
+    std::error_code missing;
+    return fs::equivalent(git.location().top, top, missing) ? std::optional(git) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 Path checkout_lock(const Path& path) {
   return path.parent_path() / fmt::format(".{}.lock", path.filename().native());
 }
@@ -83,30 +93,24 @@ Path worktree_home(Workspace& workspace, const Task& task) {
 }
 
 std::optional<Git> find_worktree(Workspace& workspace, const Path& path) {
-  const auto open = [&]() -> std::optional<Git> {
-    try {
-      auto git = Git::at(path);
-      if (git.location().common_dir == workspace.location().common_dir &&
-          fs::equivalent(git.location().top, path)) {
-        return git;
-      }
-    } catch (const Error&) {
-      return std::nullopt;
-    }
-    return std::nullopt;
-  };
   if (!fs::exists(path / ".git")) {
     return std::nullopt;
   }
-  if (auto git = open()) {
-    return git;
+  auto git = repository_at(path);
+  // Only a broken link is repaired: a copy of a repository must not take the original's worktrees.
+  if (!git && workspace.git().attempt({"worktree", "repair"}).ok()) {
+    git = repository_at(path);
   }
-  return workspace.git().attempt({"worktree", "repair"}).ok() ? open() : std::nullopt;
+  return git && git->location().common_dir == workspace.location().common_dir ? git : std::nullopt;
 }
 
 Git open_worktree(Session& session, const Started& start) {
   if (auto git = find_worktree(session.workspace, start.worktree)) {
     return std::move(*git);
+  }
+  if (fs::exists(Path(start.worktree) / ".git")) {
+    throw refusal("'{}' is not a worktree of this repository", start.worktree)
+        .hint("if this repository is a copy, work on stage {} in the original", start.stage);
   }
   throw refusal("the worktree of stage {} is gone: '{}'", start.stage, start.worktree)
       .hint("make it again, with its commits: git okstra stage start {}", start.stage);

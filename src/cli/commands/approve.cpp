@@ -1,6 +1,8 @@
 #include "cli/approval.hpp"
 #include "cli/commands.hpp"
+#include "cli/session.hpp"
 #include "cli/terminal.hpp"
+#include "stage/amend.hpp"
 #include "util/json.hpp"
 
 namespace okstra::cli {
@@ -11,6 +13,8 @@ Exit approve(const Arguments& arguments) {
   const auto pending =
       prepare_approval(workspace, approval_request(arguments, arguments.value("FILE")));
   approve_with_consent(workspace, pending, arguments);
+  auto session = session_for(std::move(workspace), pending.task);
+  refresh_contexts(session);
   const auto key = pending.task.key().text();
   if (arguments.has("--json")) {
     answer_json(

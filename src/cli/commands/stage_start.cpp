@@ -42,15 +42,16 @@ Exit fix(const Arguments& arguments) {
   forbid_to_workers("open a fix stage");
   auto session = open_session(arguments);
   if (!arguments.has("--merge")) {
-    const auto id = open_fix(session, {.fixes = chosen_stage(session, arguments),
-                                       .reason = arguments.value("--reason")});
+    const auto id = open_fix(
+        session, {.fixes = chosen_stage(session, arguments), .reason = arguments.value("--reason")},
+        Opening::at_once);
     return enter(session, id, arguments);
   }
   const auto conflict = find_conflict(session, arguments.value("STAGE"));
   if (!conflict) {
     throw refusal("there is no conflict to resolve").hint("see what is next: git okstra status");
   }
-  return enter(session, open_merge_fix(session, *conflict), arguments);
+  return enter(session, open_merge_fix(session, *conflict, Opening::at_once), arguments);
 }
 
 }  // namespace

@@ -1,0 +1,104 @@
+#include "stage/by_products.hpp"
+
+#include <sys/stat.h>
+
+#include <chrono>
+#include <future>
+
+#include "git/index.hpp"
+
+namespace okstra {
+namespace {
+
+/// There while commands run. It lists the files that were untracked before, and its time says when
+/// the run was last alive.
+Path run_note(const Git& git) {
+  return git.location().git_dir / "okstra-running";
+}
+
+Path run_lock(const Git& git) {
+  return git.location().git_dir / "okstra-running.lock";
+}
+
+/// Keeps a file's time current for as long as it lives.
+class Heartbeat {
+ public:
+  explicit Heartbeat(const Path& file)
+      : beating_(std::async(std::launch::async, [file, stop = stop_.get_future()] {
+          while (stop.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout) {
+            std::error_code ignored;
+            fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
+          }
+        })) {}
+  Heartbeat(const Heartbeat&) = delete;
+  Heartbeat& operator=(const Heartbeat&) = delete;
+  ~Heartbeat() { stop_.set_value(); }
+
+ private:
+  std::promise<void> stop_;
+  std::future<void> beating_;
+};
+
+/// In whole seconds, and of a symbolic link itself.
+std::time_t written_at(const Path& path) {
+  struct stat status{};
+  return ::lstat(path.c_str(), &status) == 0 ? status.st_mtime : 0;
+}
+
+Strings strays_since_note(const Git& git, const Scope& scope) {
+  const auto before = split(read_file(run_note(git)), '\0');
+  auto made = scope.strays(untracked_paths(git));
+  std::erase_if(made, [&](const auto& path) { return std::ranges::binary_search(before, path); });
+  return made;
+}
+
+void close_note(Session& session, const Git& git, const Strings& made) {
+  if (!made.empty()) {
+    session.record(ByProductsSeen{made});
+    session.user->warn(
+        fmt::format("the plan's commands made {}, which okstra leaves out of receipts and commits",
+                    quoted_list(made)));
+  }
+  fs::remove(run_note(git));
+}
+
+/// The caller holds the run's lock.
+void close_abandoned_note(Session& session, const Git& git, const Scope& scope) {
+  if (!fs::exists(run_note(git))) {
+    return;
+  }
+  const auto end = written_at(run_note(git)) + 1;
+  auto made = strays_since_note(git, scope);
+  std::erase_if(made, [&](auto& path) { return written_at(git.location().top / path) > end; });
+  close_note(session, git, made);
+}
+
+}  // namespace
+
+bool is_by_product(const TaskState& state, const Scope& scope, const std::string& untracked) {
+  // What one stage's commands left may be another stage's work.
+  return state.by_products.contains(untracked) && !covers(scope.patterns, untracked);
+}
+
+void noting_by_products(Session& session, const Git& git, const Scope& scope,
+                        const std::function<void()>& action) {
+  const auto lock = Lock::acquire(run_lock(git));
+  close_abandoned_note(session, git, scope);
+  write_file(run_note(git), join(untracked_paths(git), {"\0", 1}), FileKind::derived);
+  try {
+    const Heartbeat heartbeat(run_note(git));
+    action();
+  } catch (const Error&) {
+    close_note(session, git, strays_since_note(git, scope));
+    throw;
+  }
+  close_note(session, git, strays_since_note(git, scope));
+}
+
+void note_interrupted_run(Session& session, const Git& git, const Scope& scope) {
+  if (const auto lock = Lock::try_acquire(run_lock(git))) {
+    close_abandoned_note(session, git, scope);
+  }
+}
+
+}  // namespace okstra

@@ -1,0 +1,162 @@
+#!/usr/bin/env bash
+# What git commit accepts, and the trailers that it adds.
+# shellcheck source=lib/harness.sh
+source "$(dirname "$0")/lib/harness.sh"
+# shellcheck source=lib/plans.sh
+source "$(dirname "$0")/lib/plans.sh"
+# shellcheck source=lib/reports.sh
+source "$(dirname "$0")/lib/reports.sh"
+
+trailers() {
+  git log -1 --format='%(trailers:separator=%x2C )'
+}
+
+commit_everything() {
+  git add -A
+  git commit -q -m 'Documents'
+}
+
+test_a_report_with_any_one_rule_broken_is_refused() {
+  new_repository repo
+  git okstra init
+  install_example_report
+  commit_everything
+  for_each_breakage commit_everything
+}
+
+test_the_staged_bytes_decide() {
+  new_repository repo
+  git okstra init
+  install_example_report
+  edit "$REPORT" 26s/I-002/I-2/
+  git add -A
+  install_example_report
+  refused 1 '[candidate-id]' git commit -m 'Broken in the index'
+  git add -A
+  edit "$REPORT" 26s/I-002/I-2/
+  git commit -q -m 'Broken in the working copy'
+  refused 1 '[candidate-id]' git commit -a -m 'Broken by -a'
+}
+
+test_a_merge_may_not_bring_a_broken_document() {
+  new_repository repo
+  git okstra init
+  commit_all 'Set up'
+  git switch -q -c side
+  install_example_report
+  edit "$REPORT" 26s/I-002/I-2/
+  commit_all 'Broken' --no-verify
+  git switch -q main
+  expect 1 git merge --no-ff --no-edit side
+  assert_contains "$ERR" '[candidate-id]'
+}
+
+test_an_unrelated_commit_passes_in_silence_and_reads_no_log() {
+  approve_gated_plan '1;;a'
+  echo 'damage' >>"$STATE/consumers.jsonl"
+  expect 0 commit_file a 'mine'
+  assert_equal "$OUT$ERR$(trailers)" ''
+}
+
+test_a_stray_edit_is_refused_however_it_is_committed() {
+  approve_gated_plan '1;;src/'
+  enter start
+  commit_file src/a 'in scope'
+  write README.md 'stray'
+  refused 1 "error: stage 1 'Part 1' may not change 'README.md'" git commit -a -m 'All'
+  refused 1 'may not change' git commit -m 'By path' README.md
+  refused 1 'may not change' git -C src commit -m 'From below' ../README.md
+  refused 1 'may not change' git commit -a --amend --no-edit
+  git restore README.md
+  git mv README.md src/README.md
+  refused 1 "may not change 'README.md'" git commit -m 'Rename in'
+  git reset -q --hard
+  git mv src/a a
+  refused 1 "may not change 'a'" git commit -m 'Rename out'
+  git reset -q --hard
+  git rm -q README.md
+  refused 1 "may not change 'README.md'" git commit -m 'Delete'
+}
+
+test_odd_file_names_get_the_same_verdicts() {
+  local name
+  approve_gated_plan '1;;src/'
+  enter start
+  for name in '한글 이름' $'two\nlines' "it's \"quoted\"" -dash '*'; do
+    commit_file "src/$name" 'in scope'
+    expect 1 commit_file "./$name" 'stray'
+    assert_contains "$ERR" 'may not change'
+    git reset -q --hard
+  done
+  expect 0 stage_done --json
+  assert_equal "$(jq '.files | length' <<<"$OUT")" 5
+}
+
+test_a_stage_takes_commits_only_while_it_is_started_and_on_its_branch() {
+  approve_gated_plan '1;;a'
+  enter start
+  commit_file a 'one'
+  git switch -q -c elsewhere
+  refused 1 "is on 'elsewhere'" git commit --allow-empty -m 'Elsewhere'
+  git switch -q --detach
+  refused 1 'detached HEAD' git commit --allow-empty -m 'Detached'
+  git switch -q okstra/plans/plan/stage-1
+  GIT_SEQUENCE_EDITOR='sed -i.old s/^pick/edit/' git rebase -q -i HEAD~1
+  commit_file a 'during a rebase' --amend
+  git rebase --continue
+  git okstra stage release
+  refused 1 'was released' git commit --allow-empty -m 'Released'
+  git okstra stage start 1
+  stage_done
+  refused 1 'is done' git commit --allow-empty -m 'Done'
+}
+
+test_a_stray_edit_may_be_taken_back() {
+  approve_gated_plan '1;;a'
+  enter start
+  commit_file a 'work'
+  commit_file README.md 'stray' --no-verify
+  git restore --source=main README.md
+  git commit -q -a -m 'Take it back'
+  stage_done
+}
+
+test_done_checks_documents_that_slipped_past_the_hook() {
+  approve_gated_plan '1;;.okstra/'
+  enter start
+  install_example_report
+  edit "$REPORT" 26s/I-002/I-2/
+  commit_all 'Broken' --no-verify
+  refused 1 '[candidate-id]' stage_done
+}
+
+test_every_commit_of_a_stage_gets_the_trailers_once() {
+  local wanted='Okstra-Task: plans/plan, Okstra-Stage: 1'
+  approve_gated_plan '1;;a'
+  enter start
+  commit_file a 'one' --no-verify
+  assert_equal "$(trailers)" "$wanted"
+  git commit -q --amend --no-edit
+  assert_equal "$(trailers)" "$wanted"
+  write a 'two'
+  expect 1 env GIT_EDITOR=true git commit -a
+  GIT_EDITOR='echo Typed >' git commit -q -a
+  assert_equal "$(git log -1 --format=%s) $(trailers)" "Typed $wanted"
+  (leave && commit_file news 'from main')
+  git merge -q --no-edit main
+  assert_equal "$(trailers)" "$wanted"
+  write a 'three'
+  stage_done -m 'By okstra'
+  assert_equal "$(trailers)" "$wanted"
+}
+
+test_a_gate_that_cannot_read_its_state_refuses() {
+  approve_gated_plan '1;;a'
+  enter start
+  rm -r "$STATE/cards"
+  commit_file a 'the log will do'
+  echo 'damage' >>"$STATE/consumers.jsonl"
+  refused 1 'consumers.jsonl:5' git commit --allow-empty -m 'Unjudged'
+}
+
+run_tests
