@@ -50,6 +50,7 @@ build  -           libutf8proc-dev     utf8proc-devel      utf8proc
 build  -           libyaml-cpp-dev     yaml-cpp-devel      yaml-cpp
 build  -           nlohmann-json3-dev  json-devel          nlohmann-json
 test   -           catch2              catch-devel         catch2
+test   gh          gh                  gh                  gh
 test   jq          jq                  jq                  jq
 END
 }

@@ -28,6 +28,7 @@ std::vector<Command> all_commands() {
       review_command(),
       review_save_command(),
       review_audit_command(),
+      handoff_command(),
       status_command(),
       log_command(),
       check_command(),

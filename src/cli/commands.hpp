@@ -30,6 +30,7 @@ Command render_bundle_command();
 Command review_command();
 Command review_save_command();
 Command review_audit_command();
+Command handoff_command();
 Command status_command();
 Command log_command();
 Command check_command();

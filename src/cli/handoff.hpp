@@ -12,7 +12,10 @@ std::vector<Parameter> handoff_parameters();
 
 HandoffOptions handoff_options(const Arguments& arguments);
 
-/// Hands the task off as those flags say, and answers in text or, with `--json`, in JSON.
+/// Answers with each request's URL or else its draft; with `--json`, in JSON.
+void announce_handoff(const Task& task, const Handoff& handoff, const Arguments& arguments);
+
+/// Hands the task off as the flags say, and announces it.
 Exit run_handoff(Session& session, const Arguments& arguments);
 
 }  // namespace okstra::cli

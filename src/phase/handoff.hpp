@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "phase/latest_report.hpp"
 #include "stage/session.hpp"
 
 namespace okstra {
@@ -15,12 +16,14 @@ struct HandoffOptions {
   Path template_file;  ///< Comes before the project's, the repository's and the built-in one.
   std::string remote;  ///< Else `okstra.remote`, else that of the base branch, else the only one.
   std::string base;    ///< The remote's branch to merge into; else the plan's base branch.
+  std::string title;   ///< For the whole task's request. Later hand-offs keep it.
   bool publish = false;
 };
 
 struct PullRequest {
   std::string stage;  ///< Empty for the whole task.
   Oid commit;
+  Strings stages;      ///< All whose work it holds.
   std::string branch;  ///< On the remote.
   std::string base;
   std::string title;
@@ -32,6 +35,9 @@ struct Handoff {
   std::vector<PullRequest> requests;
   Path report;
 };
+
+/// Whether a final verification is blocked, or has no verdict that can be read.
+bool blocks_handoff(const LatestReport& acceptance);
 
 /// Drafts the pull requests of a verified task and writes the report. Only with `publish` does it
 /// push or call `gh`; it never forces, pushes to the base, skips a hook or opens a request twice.

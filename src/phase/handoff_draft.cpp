@@ -1,0 +1,197 @@
+#include "phase/handoff_draft.hpp"
+
+#include "bundle/context.hpp"
+#include "bundle/markup.hpp"
+#include "bundle/paperwork.hpp"
+#include "bundle/task_folder.hpp"
+#include "document/decode.hpp"
+#include "document/table.hpp"
+#include "ledger/verdicts.hpp"
+#include "util/hash.hpp"
+#include "util/unicode.hpp"
+
+namespace okstra {
+namespace {
+
+constexpr std::size_t widest_request_title = 100;
+
+std::string read_draft_text(const Path& path) {
+  Diagnostics faults;
+  auto text = decode_text(read_file(path, max_document_bytes), Reporter(path.native(), faults));
+  if (!text) {
+    throw misuse("cannot read '{}'", path.native()).with_details(format_diagnostics(faults));
+  }
+  return std::move(*text);
+}
+
+/// A template other than the built-in one.
+struct RequestTemplate {
+  Path file;
+  /// The repository's own is written for people and other tools, so its braces mean nothing.
+  bool has_placeholders = true;
+};
+
+/// What the repository names ends up in public, so it must not be a private file.
+Path confined_to_worktree(const Location& location, const Path& top, const Path& file) {
+  auto real = fs::weakly_canonical(file);
+  if (!is_within(real, fs::weakly_canonical(top)) || is_within(real, location.common_dir)) {
+    throw misuse("the pull request template '{}' is outside the work tree", file.native())
+        .hint("if it is the one that you want, name it with --pr-template-path");
+  }
+  return real;
+}
+
+/// Where GitHub looks, in its order.
+std::optional<Path> repository_template(const Path& top) {
+  for (const auto& folder : {top / ".github", top, top / "docs"}) {
+    for (const auto& file :
+         fs::is_directory(folder) ? list_directory(folder) : std::vector<Path>{}) {
+      if (ascii_lower(file.stem().native()) == "pull_request_template" &&
+          fs::is_regular_file(file)) {
+        return file;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<RequestTemplate> choose_template(const Location& location, const Path& top,
+                                               const Path& asked) {
+  const auto existing = [](const Path& file, std::string_view source) {
+    if (!fs::is_regular_file(file)) {
+      throw misuse("there is no pull request template '{}'", file.native())
+          .hint("correct {}", source);
+    }
+    return RequestTemplate{fs::canonical(file)};
+  };
+  if (!asked.empty()) {
+    return existing(asked, "--pr-template-path");
+  }
+  if (const auto named = read_project(files_on_disk(top)).pr_template_path; !named.empty()) {
+    return existing(confined_to_worktree(location, top, top / named),
+                    "'prTemplatePath' in project.json");
+  }
+  if (const auto own = repository_template(top)) {
+    return RequestTemplate{confined_to_worktree(location, top, *own), false};
+  }
+  return std::nullopt;
+}
+
+/// A template that takes none of the values is followed by the summary.
+std::string filled_template(const RequestTemplate& chosen, const Placeholders& values) {
+  const auto text = read_draft_text(chosen.file);
+  auto filled =
+      chosen.has_placeholders
+          ? Library(chosen.file.parent_path()).render(chosen.file.filename().native(), values)
+          : text;
+  return filled == text ? fmt::format("{}\n\n{}\n", trim(text), values.at("SUMMARY")) : filled;
+}
+
+/// A planning report's title names the report, not the change.
+std::string whole_task_title(const TaskState& state) {
+  if (!state.plan.title.empty() &&
+      Path(state.approved().files.at(0).path).filename() != report_name) {
+    return state.plan.title;
+  }
+  Strings titles;
+  for (const auto& id : state.planned_ids()) {
+    const auto& stage = state.stage(id);
+    titles.push_back(stage.title.empty() ? label(stage) : stage.title);
+  }
+  return join(titles, "; ");
+}
+
+Placeholders request_values(const Task& task, const TaskState& state, const PullRequest& request) {
+  const Verdicts verdicts(state);
+  auto table = table_header({"Stage", "Title", "Files", "Reviews"});
+  Strings commands;
+  for (const auto& id : request.stages) {
+    Strings files;
+    for (const auto& part : state.unit(id)) {
+      append_new(files, read_carry(task, state.progress(part).done).files);
+    }
+    const bool reviewed = verdicts.standing(id, Phase::code) == Standing::passed;
+    table += table_row({id, state.stage(id).title, join(as_code(files), ", "),
+                        reviewed ? "passed" : "not required"});
+    append_new(commands, state.stage(id).post);
+  }
+  if (!state.plan.suite.empty()) {
+    append_new(commands, {state.plan.suite});
+  }
+  return {{"TASK", task.key().text()},
+          {"BRANCH", request.branch},
+          {"BASE", request.base},
+          {"COMMIT", abbreviated(request.commit)},
+          {"STAGES", std::string(trim(table))},
+          {"VALIDATION", bullets(as_code(commands))}};
+}
+
+void keep_draft_current(Session& session, const Path& path, const std::string& text,
+                        HandoffRecord& record) {
+  const auto name = path.filename().native();
+  auto known = std::ranges::find(record.drafts, name, &HandoffRecord::Draft::name);
+  if (known == record.drafts.end()) {
+    known = record.drafts.insert(known, {name, ""});
+  }
+  const auto present = read_if_present(path);
+  if (!present || *present == text || sha256(*present) == known->digest) {
+    write_file(path, text);
+    known->digest = sha256(text);
+  } else if (known->digest != sha256(text)) {
+    session.user->warn(fmt::format(
+        "'{}' was edited and is kept, though it may be out of date; delete it for a new one",
+        path.native()));
+  }
+}
+
+}  // namespace
+
+Path draft_request(Session& session, const TaskState& state, const PullRequest& request,
+                   const Path& template_file, HandoffRecord& record) {
+  const auto& task = session.task;
+  const auto chosen = choose_template(session.workspace.location(),
+                                      task.locate(state.created.origin), template_file);
+  auto values = request_values(task, state, request);
+  auto path = pull_request_draft(task, state, request.stage);
+  DraftText draft;
+  if (request.stage.empty()) {
+    const auto title = record.title.empty() ? whole_task_title(state) : record.title;
+    values["TITLE"] = clipped(single_line(title), widest_request_title);
+    draft = {values["TITLE"],
+             task_library(task, state).render("templates/pull-request.md", values)};
+    path.replace_filename("result.md");
+  } else {
+    session.paperwork.pull_request(task, state,
+                                   read_carry(task, state.progress(request.stage).done));
+    if (!chosen) {
+      return path;
+    }
+    draft = read_draft(path);
+    path.replace_extension("filled.md");
+  }
+  if (chosen) {
+    values["TITLE"] = draft.title;
+    values["SUMMARY"] = trim(draft.body);
+    draft.body = filled_template(*chosen, values);
+  }
+  keep_draft_current(session, path, fmt::format("# {}\n\n{}\n", draft.title, trim(draft.body)),
+                     record);
+  return path;
+}
+
+DraftText read_draft(const Path& path) {
+  const auto whole = read_draft_text(path);
+  const auto text = trim(whole);
+  const auto heading = text.substr(0, text.find('\n'));
+  // "#12 is fixed" is a title as it stands.
+  const auto marks = std::min(heading.find_first_not_of('#'), heading.size());
+  const bool is_marked = marks == heading.size() || heading[marks] == ' ' || heading[marks] == '\t';
+  auto title = single_line(trim(heading.substr(is_marked ? marks : 0)));
+  if (title.empty()) {
+    throw refusal("the draft '{}' has no title", path.native())
+        .hint("write one on its first line, or delete the file for a new draft");
+  }
+  return {std::move(title), fmt::format("{}\n", trim(text.substr(heading.size())))};
+}
+
+}  // namespace okstra
