@@ -36,25 +36,31 @@ std::string next_stage_command(const TaskState& state, const Strings& unfinished
   return "review";
 }
 
+/// After `clean`, the branch is gone and the log still knows its commit.
+Oid result_of(Workspace& workspace, const Task& task, const TaskState& state) {
+  const auto tip = workspace.branch_tip(task.key().result_branch());
+  const auto outcomes = state.all<Verified>();
+  return tip.empty() && !outcomes.empty() ? outcomes.back()->commit : tip;
+}
+
 /// The command that a task with all stages done needs next, if any.
-std::string next_closing_command(Workspace& workspace, TaskStatus& status) {
+std::string next_closing_command(Workspace& workspace, const TaskStatus& status) {
   const auto& state = status.state;
   auto& repository = workspace.repository();
-  const auto branch = status.task.key().result_branch();
-  const auto result = workspace.branch_tip(branch);
+  const auto result = workspace.branch_tip(status.task.key().result_branch());
   const auto okstra = [&](std::string_view command) {
     return fmt::format("git okstra {} --task {}", command, status.task.key().text());
   };
-  if (const auto outcomes = state.all<Verified>(); result.empty() && !outcomes.empty()) {
-    status.verified = is_verified(state, outcomes.back()->commit);
+  if (result.empty() && !state.all<Verified>().empty()) {
     return status.verified ? "" : okstra("integrate");
   }
-  status.verified = is_verified(state, result);
   if (status.verified) {
     const auto& base_branch = state.approved().base_branch;
     const auto base = repository.find_commit(base_branch.empty() ? "HEAD" : base_branch);
-    return base && is_merged(workspace.git(), repository, result, base->id) ? okstra("clean")
-                                                                            : "git merge " + branch;
+    if (base && is_merged(workspace.git(), repository, result, base->id)) {
+      return okstra("clean");
+    }
+    return next_after_verification(workspace, status.task, status.lifecycle);
   }
   if (!state.all<Attempted>().empty()) {
     return okstra("run");
@@ -117,8 +123,13 @@ TaskStatus read_status(Workspace& workspace, const Task& task) {
   TaskStatus status{task, task.load()};
   const auto& state = status.state;
   if (!state.approval) {
+    status.lifecycle = lifecycle_before_approval(task.task_dir(state));
+    status.next = next_before_approval(task, status.lifecycle);
     return status;
   }
+  const auto result = result_of(workspace, task, state);
+  status.verified = is_verified(state, result);
+  status.lifecycle = lifecycle_of_plan(task.task_dir(state), status.verified ? result : "");
   status.approval =
       edited_files(task, *state.approval).empty() ? Approval::current : Approval::lapsed;
   if (const auto unfinished = state.unfinished(); unfinished.empty()) {
@@ -158,6 +169,7 @@ std::string status_as_text(const TaskStatus& status) {
                     remark_on(state, board, verdicts, stage)});
   }
   append(lines, in_columns(rows, "  "));
+  append(lines, lifecycle_as_text(status.lifecycle));
   if (!status.next.empty()) {
     lines.push_back("next: " + status.next);
   }
@@ -169,19 +181,23 @@ Value status_as_json(const TaskStatus& status) {
   const Board board(state);
   const Verdicts verdicts(state);
   const auto totals = totals_of(state);
-  return Value::object({{"task", status.task.key().text()},
-                        {"approval", approval_names[status.approval]},
-                        {"state_dir", status.task.state_dir().native()},
-                        {"task_dir", status.task.task_dir(state).native()},
-                        {"result_branch", status.task.key().result_branch()},
-                        {"verified", status.verified},
-                        {"dispatches", totals.dispatches},
-                        {"tokens", totals.tokens},
-                        {"cost_usd", totals.cost_usd},
-                        {"next", status.next.empty() ? Value() : Value(status.next)},
-                        {"stages", Value::list(state.plan.stages, [&](const Stage& stage) {
-                           return stage_as_json(status, board, verdicts, stage);
-                         })}});
+  auto json = Value::object({{"task", status.task.key().text()},
+                             {"approval", approval_names[status.approval]},
+                             {"state_dir", status.task.state_dir().native()},
+                             {"task_dir", status.task.task_dir(state).native()},
+                             {"result_branch", status.task.key().result_branch()},
+                             {"verified", status.verified},
+                             {"dispatches", totals.dispatches},
+                             {"tokens", totals.tokens},
+                             {"cost_usd", totals.cost_usd},
+                             {"next", status.next.empty() ? Value() : Value(status.next)},
+                             {"stages", Value::list(state.plan.stages, [&](const Stage& stage) {
+                                return stage_as_json(status, board, verdicts, stage);
+                              })}});
+  for (auto& [key, value] : lifecycle_as_json(status.lifecycle)) {
+    json.set(key, std::move(value));
+  }
+  return json;
 }
 
 }  // namespace okstra

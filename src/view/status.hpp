@@ -6,6 +6,7 @@
 #include "ledger/workspace.hpp"
 #include "run/monitor.hpp"
 #include "util/value.hpp"
+#include "view/lifecycle.hpp"
 
 namespace okstra {
 
@@ -18,6 +19,7 @@ struct TaskStatus {
   TaskState state;
   Approval approval = Approval::none;
   bool verified = false;
+  Lifecycle lifecycle;
   std::string next;  ///< A command; empty if nothing is left to do.
 };
 

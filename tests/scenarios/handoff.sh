@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Pull requests for a verified task: drafts, templates, and publishing to a bare remote.
+# shellcheck disable=SC2016 # The backticks are Markdown.
 # shellcheck source=lib/harness.sh
 source "$(dirname "$0")/lib/harness.sh"
 # shellcheck source=lib/crew.sh
@@ -19,7 +20,7 @@ verified_task() {
 
 fix_stage_one() {
   expect 0 git okstra stage fix 1
-  (cd "$OUT" && echo more >>1.txt && git okstra stage done -m 'Mend it')
+  (cd "$OUT" && echo more >>1.txt && git okstra stage 'done' -m 'Mend it')
   expect 0 git okstra run
 }
 
@@ -46,7 +47,7 @@ test_without_publish_there_is_a_draft_and_a_valid_report_and_nothing_leaves() {
   expect 0 git okstra handoff --json
   assert_equal "$(jq -c '.pull_requests | map([.branch, .base, .url])' <<<"$OUT")" \
     "[[\"$BRANCH\",\"main\",null]]"
-  assert_equal "$(ls $TASK_DIR/runs/release-handoff)" 001
+  assert_equal "$(ls "$TASK_DIR"/runs/release-handoff)" 001
   commit_all 'Keep the reports'
 }
 
@@ -65,7 +66,7 @@ test_publish_pushes_the_result_and_opens_one_request_however_often_it_is_asked()
   assert_equal "$(requests 'map([.title, .baseRefName] | join(" to ")) | join(",")')" \
     'Part 1; Part 2 to main'
   assert_equal "$(requests '.[0].body')" "$(tail -n +3 "$DRAFT")"
-  assert_contains "$(<$TASK_DIR/runs/release-handoff/001/final-report.md)" "$FIRST_URL"
+  assert_contains "$(<"$TASK_DIR"/runs/release-handoff/001/final-report.md)" "$FIRST_URL"
   commit_all 'Keep the reports'
 }
 
@@ -118,13 +119,44 @@ test_a_closed_request_is_not_opened_again_and_a_forks_is_not_ours() {
   assert_equal "$(requests length)" 2
 }
 
+test_status_follows_the_task_through_its_last_phases() {
+  crew_with_plan '' 1 2
+  add_forge
+  assert_equal "$(standing plans/plan)" \
+    'implementation null: git okstra stage start 1 --task plans/plan'
+  expect 0 git okstra run
+  assert_equal "$(standing)" "implementation implemented: git merge $RESULT"
+  final_verification 001 blocked
+  printf '%s\n' '' '## Clarification Items' '' '| ID | Statement | Blocks | Status |' '|-|-|-|-|' \
+    '| C-001 | Which port? | next-phase | open |' '| C-002 | Which host? | none | answered |' \
+    >>"$TASK_DIR/runs/final-verification/001/final-report.md"
+  expect 0 git okstra status
+  assert_contains "$OUT" 'phase: final-verification, blocked
+  open C-001, blocks next-phase: Which port?
+next: git okstra run --task-type final-verification --task plans/plan --resume-clarification'
+  assert_equal "$(git okstra status --json | jq -c '.tasks[0].open_clarifications | map(.id)')" \
+    '["C-001"]'
+  final_verification 002 accepted
+  assert_equal "$(standing)" 'final-verification accepted: git okstra handoff --task plans/plan'
+  expect 0 git okstra handoff --stages 2
+  assert_equal "$(standing)" \
+    'release-handoff handed-off: git okstra handoff --publish --task plans/plan --stages 2'
+  expect 0 git okstra handoff --publish
+  assert_equal "$(standing)" 'release-handoff handed-off: null'
+  assert_contains "$(git okstra status)" "$BRANCH: $FIRST_URL"
+  fix_stage_one
+  assert_contains "$(standing)" 'git okstra handoff --task plans/plan'
+  git merge -q "$RESULT"
+  assert_contains "$(standing)" 'git okstra clean --task plans/plan'
+}
+
 test_each_stage_gets_its_own_request_from_its_draft() {
   verified_task
   expect 2 git okstra handoff --stages 1,7 --publish
   assert_contains "$ERR" "the plan has no stage '7'"
   assert_nothing_published
-  echo 'A word from the author.' >>$TASK_DIR/pull-requests/stage-1.md
-  rm $TASK_DIR/pull-requests/stage-2.md
+  echo 'A word from the author.' >>"$TASK_DIR"/pull-requests/stage-1.md
+  rm "$TASK_DIR"/pull-requests/stage-2.md
   expect 0 git okstra handoff --stages 1,2,1 --publish
   assert_contains "$ERR" 'stage 2 builds on stage 1'
   assert_equal "$(requests 'map(.title) | join(",")')" 'Stage 1: Part 1,Stage 2: Part 2'

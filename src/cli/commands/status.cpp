@@ -26,7 +26,8 @@ Exit show_status(const Arguments& arguments) {
     const bool is_history = statuses.size() > 1 && status.verified && status.next.empty();
     texts.push_back(is_history ? first_line(text) : text);
   }
-  answer(texts.empty() ? "no tasks\nnext: git okstra approve FILE" : join(texts, "\n\n"));
+  answer(texts.empty() ? "no tasks\nnext: git okstra approve FILE, or git okstra do \"REQUEST\""
+                       : join(texts, "\n\n"));
   return Exit::done;
 }
 

@@ -57,6 +57,11 @@ stage_state() {
   git okstra status --json | jq -r --arg id "$1" '.tasks[0].stages[] | select(.id == $id).state'
 }
 
+# standing [TASK]: its phase, verdict and next command.
+standing() {
+  git okstra status --json --task "${1:-}" | jq -r '.tasks[0] | "\(.phase) \(.verdict): \(.next)"'
+}
+
 await() {
   timeout 60 sh -c "until $1; do sleep 0.05; done"
 }

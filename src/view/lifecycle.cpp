@@ -1,0 +1,167 @@
+#include "view/lifecycle.hpp"
+
+#include "bundle/manifest.hpp"
+#include "bundle/task_folder.hpp"
+#include "document/contract.hpp"
+#include "document/records.hpp"
+#include "phase/handoff.hpp"
+#include "phase/handoff_remote.hpp"
+#include "util/unicode.hpp"
+
+namespace okstra {
+namespace {
+
+Lifecycle ended_with(LatestReport report) {
+  return {report.type, report.verdict, std::move(report)};
+}
+
+std::string phase_command(const Task& task, std::string_view type) {
+  return fmt::format("git okstra run --task-type {} --task {}", type, task.key().text());
+}
+
+/// Nothing if the phase has ended well.
+std::optional<std::string> command_to_finish(const Task& task, const Lifecycle& lifecycle) {
+  if (lifecycle.report && !lifecycle.report->blocking_items().empty()) {
+    return phase_command(task, lifecycle.phase) + " --resume-clarification";
+  }
+  if (lifecycle.verdict.empty() || lifecycle.verdict == blocked_token) {
+    return phase_command(task, lifecycle.phase);
+  }
+  return std::nullopt;
+}
+
+std::vector<Record> pull_requests_in(const Lifecycle& lifecycle) {
+  return lifecycle.report ? records_under(lifecycle.report->document, "Pull Requests")
+                          : std::vector<Record>{};
+}
+
+/// Empty if no draft is left.
+std::string command_to_publish(const Task& task, const Lifecycle& lifecycle) {
+  const auto rows = pull_requests_in(lifecycle);
+  std::set<std::string> drafted;
+  for (const auto& row : rows) {
+    if (row.value("URL").empty()) {
+      drafted.insert(row.value("Branch"));
+    }
+  }
+  if (drafted.empty()) {
+    return "";
+  }
+  auto stages = task.load().planned_ids();
+  std::erase_if(stages,
+                [&](auto& id) { return !drafted.contains(handoff_branch(task.key(), id)); });
+  return fmt::format("git okstra handoff --publish --task {}{}", task.key().text(),
+                     stages.empty() ? "" : " --stages " + join(stages, ","));
+}
+
+Value clarification_as_json(const Clarification& item) {
+  return Value::object({{"id", item.id},
+                        {"statement", item.statement},
+                        {"expected_form", item.expected_form},
+                        {"blocks", item.blocks}});
+}
+
+}  // namespace
+
+Lifecycle lifecycle_before_approval(const Path& task_dir) {
+  const auto& types = built_in_contracts().task_types();
+  if (const auto named = read_manifest(task_dir)["taskType"].text(); contains(types, named)) {
+    auto report = awaits_report(task_dir, named) ? std::nullopt : latest_report(task_dir, named);
+    return report ? ended_with(std::move(*report)) : Lifecycle{named};
+  }
+  Lifecycle furthest;
+  for (const auto& type : types) {
+    if (auto report = latest_report(task_dir, type)) {
+      furthest = ended_with(std::move(*report));
+    }
+  }
+  return furthest;
+}
+
+Lifecycle lifecycle_of_plan(const Path& task_dir, const Oid& verified) {
+  if (verified.empty()) {
+    return {std::string(implementation_type)};
+  }
+  auto acceptance = latest_report(task_dir, acceptance_type);
+  if (acceptance && blocks_handoff(*acceptance)) {
+    return ended_with(std::move(*acceptance));
+  }
+  if (auto handoff = latest_report(task_dir, handoff_type);
+      handoff && handoff->is_about(verified)) {
+    return ended_with(std::move(*handoff));
+  }
+  if (acceptance && acceptance->is_about(verified)) {
+    return ended_with(std::move(*acceptance));
+  }
+  return {std::string(implementation_type),
+          built_in_contracts().task(implementation_type).verdicts.front(),
+          latest_report(task_dir, implementation_type)};
+}
+
+std::string next_before_approval(const Task& task, const Lifecycle& lifecycle) {
+  if (lifecycle.phase.empty()) {
+    return "";
+  }
+  if (auto command = command_to_finish(task, lifecycle); command || !lifecycle.report) {
+    return command.value_or("");
+  }
+  const auto& report = *lifecycle.report;
+  const auto path = shell_quote(report.path.native());
+  if (scans_the_codebase(report.type)) {
+    const auto rows = records_under(report.document, "Improvement Candidates");
+    return rows.empty() ? ""
+                        : fmt::format("git okstra brief --from {} --candidate {}", path,
+                                      shell_quote(rows.front().value("Cand ID")));
+  }
+  if (report.type == planning_type) {
+    return fmt::format("git okstra approve {} --task {}", path, task.key().text());
+  }
+  const bool is_routed = contains(built_in_contracts().task_types(), report.direction) &&
+                         !follows_a_plan(report.direction);
+  return phase_command(task, is_routed ? report.direction : planning_type);
+}
+
+std::string next_after_verification(Workspace& workspace, const Task& task,
+                                    const Lifecycle& lifecycle) {
+  if (lifecycle.report && lifecycle.phase == acceptance_type && blocks_handoff(*lifecycle.report)) {
+    return command_to_finish(task, lifecycle).value_or(phase_command(task, acceptance_type));
+  }
+  if (lifecycle.phase == implementation_type || workspace.config().subsections("remote").empty()) {
+    return "git merge " + task.key().result_branch();
+  }
+  return lifecycle.phase == handoff_type ? command_to_publish(task, lifecycle)
+                                         : "git okstra handoff --task " + task.key().text();
+}
+
+Strings lifecycle_as_text(const Lifecycle& lifecycle) {
+  if (lifecycle.phase.empty()) {
+    return {};
+  }
+  Strings lines{fmt::format("phase: {}, {}", lifecycle.phase,
+                            lifecycle.verdict.empty() ? "no verdict yet" : lifecycle.verdict)};
+  if (!lifecycle.report) {
+    return lines;
+  }
+  for (const auto& item : lifecycle.report->open_items) {
+    lines.push_back(fmt::format("  open {}{}: {}", item.id,
+                                item.is_blocking() ? ", blocks " + item.blocks : "",
+                                single_line(item.statement)));
+  }
+  for (const auto& row : pull_requests_in(lifecycle)) {
+    const auto url = row.value("URL");
+    lines.push_back(fmt::format("  {}: {}", row.value("Branch"), url.empty() ? "drafted" : url));
+  }
+  return lines;
+}
+
+Value::Map lifecycle_as_json(const Lifecycle& lifecycle) {
+  const auto or_null = [](const std::string& text) { return text.empty() ? Value() : Value(text); };
+  const auto& report = lifecycle.report;
+  return {{"phase", or_null(lifecycle.phase)},
+          {"verdict", or_null(lifecycle.verdict)},
+          {"report", report ? Value(report->path.native()) : Value()},
+          {"open_clarifications",
+           report ? Value::list(report->open_items, clarification_as_json) : Value(Value::List{})}};
+}
+
+}  // namespace okstra
