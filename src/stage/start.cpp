@@ -1,5 +1,6 @@
 #include "stage/start.hpp"
 
+#include "gate/objections.hpp"
 #include "git/index.hpp"
 #include "stage/by_products.hpp"
 #include "stage/foreign_code.hpp"
@@ -64,6 +65,8 @@ Path prepare_stage(Session& session, const Reservation& reservation, Commands co
     session.user->tell(fmt::format("{} has its earlier work back", label(stage)));
   }
   if (session.workspace.branch_tip(progress.start.branch) != progress.start.base) {
+    // While the stage was released, someone may have put a branch of their own here.
+    enforce(object_to_head(card_of(state, stage.id), progress.start.branch, {current_branch(git)}));
     merge_in(session, git, progress.start.base, {"--ff", "--commit"});
   }
   if (commands == Commands::run && (!state.plan.setup.empty() || !stage.pre.empty())) {

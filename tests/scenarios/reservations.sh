@@ -91,6 +91,11 @@ test_a_released_stage_comes_back_with_its_work() {
   git okstra stage release
   assert_equal "$(states)" 'ready ready'
   complete_stage 2 c
+  git switch -q -c mine
+  expect 1 git okstra stage start 1
+  assert_contains "$ERR" "is on 'mine'"
+  [[ ! -e c ]]
+  git switch -q -
   expect 0 git okstra stage start 1
   assert_equal "$OUT" "$PWD"
   assert_equal "$(cat a b c)" $'committed\nuncommitted\nfrom 2'
