@@ -2,7 +2,6 @@
 
 #include "bundle/brief_check.hpp"
 #include "bundle/brief_file.hpp"
-#include "bundle/context.hpp"
 #include "bundle/input.hpp"
 #include "bundle/manifest.hpp"
 #include "bundle/markup.hpp"
@@ -127,6 +126,15 @@ Value::Map manifest_keys(const Bundle& bundle) {
 
 }  // namespace
 
+void check_request(const Workspace& workspace, const BundleRequest& request) {
+  const auto project = open_project(workspace.location().top);
+  chosen_language(project, request.language);
+  chosen_project_id(project, workspace.location(), request.project_id);
+  if (!request.brief.empty()) {
+    load_brief(request.brief);
+  }
+}
+
 Bundle draft_bundle(Workspace& workspace, const BundleRequest& request) {
   const auto project = open_project(workspace.location().top);
   const auto language = chosen_language(project, request.language);
@@ -199,22 +207,6 @@ void resolve_bundle(Bundle& bundle, const ResolvedScope& resolved) {
   bundle.values["UNRESOLVED"] = "";
   bundle.input = render_for(bundle, "templates/inputs");
   put_instruction(bundle, "input.md", bundle.input);
-}
-
-Path write_stage_instructions(const Bundle& bundle, const TaskState& state, const Stage& stage) {
-  // The next stage's set replaces this one, so the worktree keeps copies.
-  const Path worktree = state.progress(stage.id).start.worktree;
-  const auto keep = [&](std::string_view name, std::string_view text) {
-    return worktree / put_in_context(worktree, name, text);
-  };
-  const auto prompt = launch_prompt(bundle.task, state, stage, {bundle.directive}) +
-                      Library(bundle.okstra_root)
-                          .render("prompts/parts/stage-background.md",
-                                  {{"PROFILE", keep("profile.md", bundle.profile)},
-                                   {"INPUT", keep("input.md", bundle.input)}});
-  write_file(bundle.launch_prompt, prompt, FileKind::derived);
-  update_manifest(bundle.task, bundle.task_dir, {{"selectedStages", Strings{stage.id}}});
-  return keep("launch-prompt.md", prompt);
 }
 
 }  // namespace okstra

@@ -59,6 +59,10 @@ struct Bundle {
   Placeholders values;
 };
 
+/// Refuses what is wrong with a request whatever its task: the language, the project's id, or a
+/// brief that cannot be read. draft_bundle() refuses the same.
+void check_request(const Workspace& workspace, const BundleRequest& request);
+
 /// Checks the request and the brief, and works out the bundle. It writes nothing, so a caller can
 /// still refuse for reasons of its own.
 Bundle draft_bundle(Workspace& workspace, const BundleRequest& request);
@@ -76,5 +80,9 @@ void resolve_bundle(Bundle& bundle, const ResolvedScope& resolved);
 /// Adds one reserved stage to a written bundle of an implementation, and returns the path of its
 /// launch prompt.
 Path write_stage_instructions(const Bundle& bundle, const TaskState& state, const Stage& stage);
+
+/// The same paperwork, with a stage's context also pointing to the profile and the input, if those
+/// tell what the plan does not: a brief, related tasks or another language.
+Paperwork with_background(Paperwork paperwork, const Bundle& bundle);
 
 }  // namespace okstra

@@ -35,7 +35,7 @@ std::string chosen_project_id(const ProjectHome& project, const Location& locati
 }
 
 Language chosen_language(const ProjectHome& project, const std::string& given) {
-  static constexpr std::array languages{Language{"en", "prompts/profiles"},
+  static constexpr std::array languages{Language{default_language, "prompts/profiles"},
                                         Language{"ko", "prompts/profiles/kr"}};
   const auto wanted = given.empty() ? project.settings.language : given;
   Strings codes;

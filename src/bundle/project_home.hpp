@@ -25,6 +25,8 @@ std::string default_project_id(const Location& location);
 std::string chosen_project_id(const ProjectHome& project, const Location& location,
                               const std::string& given);
 
+inline constexpr std::string_view default_language = "en";
+
 /// A language that the profiles exist in.
 struct Language {
   std::string_view code;

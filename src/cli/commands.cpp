@@ -23,6 +23,7 @@ std::vector<Command> all_commands() {
       integrate_command(),
       verify_command(),
       clean_command(),
+      brief_command(),
       run_command(),
       render_bundle_command(),
       review_command(),

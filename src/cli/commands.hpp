@@ -25,6 +25,7 @@ Command stage_path_command();
 Command integrate_command();
 Command verify_command();
 Command clean_command();
+Command brief_command();
 Command run_command();
 Command render_bundle_command();
 Command review_command();

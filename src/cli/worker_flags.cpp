@@ -3,11 +3,10 @@
 #include <cmath>
 
 #include "util/value.hpp"
+#include "worker/worker.hpp"
 
 namespace okstra::cli {
 namespace {
-
-constexpr std::array<std::string_view, 3> agents{"claude", "codex", "gemini"};
 
 std::string model_flag(std::string_view agent) {
   return fmt::format("--{}-model", agent);
@@ -48,7 +47,7 @@ std::vector<Parameter> worker_parameters() {
       {"--directive", "Tell the workers something, or answer their question", "TEXT"},
       {"--max-cost", "Start no worker once the task has cost this much", "USD"},
       {"--wait", "Sit out a rate limit for up to this long, as in 8h", "TIME"}};
-  for (const auto agent : agents) {
+  for (const auto agent : agent_names.words) {
     parameters.push_back({model_flag(agent), fmt::format("The model for {}", agent), "MODEL"});
   }
   return parameters;
@@ -73,7 +72,7 @@ RunOptions run_options(const Arguments& arguments) {
       .fold = arguments.has("--fold"),
       .retry = arguments.has("--retry"),
       .limits = limits_from(arguments)};
-  for (const auto agent : agents) {
+  for (const auto agent : agent_names.words) {
     if (arguments.has(model_flag(agent))) {
       options.models[std::string(agent)] = arguments.value(model_flag(agent));
     }

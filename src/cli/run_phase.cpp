@@ -1,0 +1,65 @@
+#include "cli/run_phase.hpp"
+
+#include "bundle/manifest.hpp"
+#include "bundle/task_folder.hpp"
+#include "cli/handoff.hpp"
+#include "cli/outcome.hpp"
+#include "cli/run_flags.hpp"
+#include "cli/terminal.hpp"
+#include "cli/worker_flags.hpp"
+#include "document/contract.hpp"
+#include "document/decode.hpp"
+#include "phase/latest_report.hpp"
+#include "util/files.hpp"
+#include "util/json.hpp"
+
+namespace okstra::cli {
+namespace {
+
+/// With no engine to act on them, the user's choices have to be in the input.
+std::string directive_with_choices(const AnalysisOptions& options) {
+  Strings parts{options.directive};
+  if (!options.implementation_option.empty()) {
+    parts.push_back("Plan this option: " + options.implementation_option);
+  }
+  if (const auto& file = options.clarification_response) {
+    parts.push_back("Answers to the last report's clarification items:\n\n" +
+                    decoded_file(read_file(*file, max_document_bytes), *file));
+  }
+  return std::string(trim(join(parts, "\n\n")));
+}
+
+Exit render_phase(Session& session, BundleRequest request, const Arguments& arguments) {
+  request.directive = directive_with_choices(analysis_options(arguments));
+  const auto bundle = prepare_bundle(session.workspace, request);
+  update_manifest(bundle.task, bundle.task_dir, {{"options", launch_options(arguments)}});
+  const auto key = bundle.task.key().text();
+  const auto folder = bundle.launch_prompt.parent_path();
+  if (arguments.has("--json")) {
+    answer_json(versioned({{"task", key},
+                           {"task_type", bundle.type},
+                           {"instruction_set", folder.native()},
+                           {"launch_prompt", bundle.launch_prompt.native()}}));
+  } else {
+    answer(fmt::format("task: {}\ninstruction set: {}\nlaunch prompt: {}", key, folder.native(),
+                       bundle.launch_prompt.native()));
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+Exit run_phase(Session& session, BundleRequest request, const Arguments& arguments) {
+  if (arguments.has("--render-only")) {
+    return render_phase(session, std::move(request), arguments);
+  }
+  if (request.type != handoff_type) {
+    throw misuse("this version cannot run the task type '{}'", request.type);
+  }
+  prepare_bundle(session.workspace, request);
+  auto as_handoff = arguments;
+  as_handoff.add("--stages", arguments.value("--stage"));
+  return run_handoff(session, as_handoff);
+}
+
+}  // namespace okstra::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "bundle/instruction_set.hpp"
+#include "cli/command.hpp"
+
+namespace okstra::cli {
+
+// What `run` does with a drafted bundle, by its task type. Each obeys `--render-only`.
+
+Exit run_implementation(Session& session, const Bundle& bundle, const Arguments& arguments);
+
+/// Any type but implementation.
+Exit run_phase(Session& session, BundleRequest request, const Arguments& arguments);
+
+}  // namespace okstra::cli

@@ -1,0 +1,193 @@
+#include "cli/wizard.hpp"
+
+#include "bundle/brief_check.hpp"
+#include "bundle/project_home.hpp"
+#include "bundle/task_folder.hpp"
+#include "cli/approval.hpp"
+#include "cli/run_flags.hpp"
+#include "document/rules.hpp"
+#include "phase/latest_report.hpp"
+#include "stage/reserve.hpp"
+#include "worker/roster.hpp"
+
+namespace okstra::cli {
+namespace {
+
+constexpr std::string_view every_stage = "all";
+
+class Wizard {
+ public:
+  Wizard(Workspace& workspace, Arguments& arguments, User& user)
+      : workspace_(workspace), arguments_(arguments), user_(user) {}
+
+  void complete() {
+    const bool is_implementation = arguments_.has("--approved-plan") || arguments_.has("--stage") ||
+                                   (!arguments_.has("--task-brief") && has_approved_task());
+    const bool lacks_type = !arguments_.has("--task-type") && !is_implementation;
+    if (lacks_type) {
+      ask_for_type();
+    }
+    const auto type = task_type_of(arguments_);
+    if (!follows_a_plan(type) && !arguments_.has("--task-brief") &&
+        key_choice(arguments_).empty()) {
+      ask_for_brief(type);
+    }
+    if (type == implementation_type && !arguments_.has("--approved-plan") && !has_approved_task()) {
+      ask_for_file("--approved-plan", "The approved plan:", newest(plans()));
+      ask_for_stage();
+      ask_for_executor();
+    }
+  }
+
+ private:
+  std::string reply_to(std::string_view question, std::string_view recommended) {
+    auto reply = user_.ask(question, recommended);
+    if (!reply) {
+      throw refusal("the questions were left unanswered, and nothing was started");
+    }
+    return std::move(*reply);
+  }
+
+  /// By its name, or if `is_numbered` by its place in the list.
+  std::string choose(std::string_view question, const Strings& choices, std::string recommended,
+                     bool is_numbered = false) {
+    while (true) {
+      auto reply = reply_to(question, recommended);
+      if (const auto number = parse_integer(reply).value_or(0);
+          is_numbered && number >= 1 && number <= std::ssize(choices)) {
+        return choices.at(static_cast<std::size_t>(number - 1));
+      }
+      if (contains(choices, reply)) {
+        return reply;
+      }
+      user_.tell(not_one_of(reply, choices));
+      recommended = nearest(reply, choices);
+    }
+  }
+
+  void ask_for_file(const std::string& flag, std::string_view question, const Path& recommended) {
+    while (true) {
+      Arguments tried = arguments_;
+      tried.add(flag, reply_to(question, recommended.native()));
+      if (std::error_code no_file; fs::is_regular_file(located(tried, flag), no_file)) {
+        arguments_ = std::move(tried);
+        return;
+      }
+      user_.tell("There is no such file. Ctrl-D gives up.");
+    }
+  }
+
+  [[nodiscard]] bool has_approved_task() const {
+    const auto key = key_choice(arguments_);
+    return std::ranges::any_of(all_tasks(workspace_.location().common_dir), [&](const Task& task) {
+      return (key.empty() || key.resolve("plans", task.key().id()) == task.key()) &&
+             task.load().approval;
+    });
+  }
+
+  [[nodiscard]] std::vector<Path> documents_in(std::string_view folder) const {
+    const auto project = open_project(workspace_.location().top);
+    std::vector<Path> files;
+    for (const auto& path : files_on_disk(project.root).list(std::string(folder))) {
+      if (path.ends_with(".md")) {
+        files.push_back(project.root / path);
+      }
+    }
+    return files;
+  }
+
+  [[nodiscard]] std::vector<Path> plans() const {
+    auto files = documents_in("tasks");
+    std::erase_if(files, [](const Path& file) {
+      return file.filename() != report_name ||
+             file.parent_path().parent_path().filename() != planning_type;
+    });
+    append(files, documents_in("plans"));
+    return files;
+  }
+
+  static Path newest(const std::vector<Path>& files) {
+    const auto age = [](const Path& file) { return fs::last_write_time(file); };
+    return files.empty() ? Path() : fs::proximate(std::ranges::max(files, {}, age));
+  }
+
+  static bool is_scan(const Path& brief) {
+    return read_brief(load_brief(brief)).variant == BriefVariant::codebase;
+  }
+
+  void ask_for_type() {
+    const auto& contracts = built_in_contracts();
+    const auto& types = contracts.task_types();
+    const auto brief = located(arguments_, "--task-brief");
+    auto recommended = brief.empty() ? std::string(implementation_type) : types.front();
+    int number = 0;
+    for (const auto& type : types) {
+      user_.tell(fmt::format("  {}. {:<25}{}", ++number, type, contracts.task(type).purpose));
+      if (scans_the_codebase(type) && !brief.empty() && is_scan(brief)) {
+        recommended = type;
+      }
+    }
+    arguments_.add("--task-type", choose("The task type:", types, recommended, true));
+  }
+
+  void ask_for_brief(const std::string& type) {
+    auto briefs = documents_in("briefs");
+    std::erase_if(briefs,
+                  [&](const Path& brief) { return is_scan(brief) != scans_the_codebase(type); });
+    if (briefs.empty()) {
+      user_.tell("If you have no brief yet, write one first: git okstra brief");
+    }
+    ask_for_file("--task-brief", "The brief:", newest(briefs));
+  }
+
+  void ask_for_stage() {
+    if (arguments_.has("--stage")) {
+      return;
+    }
+    const auto pending = prepare_approval(
+        workspace_, approval_request(arguments_, located(arguments_, "--approved-plan")));
+    Strings choices{std::string(any_stage)};
+    if (!arguments_.has("--render-only")) {
+      choices.emplace(choices.begin(), every_stage);
+    }
+    const auto question = fmt::format("The stage ({}, or its number):", join(choices, ", "));
+    for (const auto& stage : pending.snapshot.plan.stages) {
+      user_.tell("  " + label(stage));
+      choices.push_back(stage.id);
+    }
+    const auto stage = choose(question, choices, choices.front());
+    arguments_.add("--stage", stage == every_stage ? "" : stage);
+  }
+
+  void ask_for_executor() {
+    if (arguments_.has("--executor") || arguments_.has("--render-only")) {
+      return;
+    }
+    const auto roster = read_roster(workspace_.config());
+    Strings usable;
+    for (const auto& worker : roster.workers) {
+      if (!worker.problem) {
+        usable.push_back(worker.name);
+      }
+    }
+    // With nobody to choose from, the run itself says how to get a worker.
+    if (!usable.empty()) {
+      const auto& usual = roster.seats.front().seat.worker;
+      arguments_.add("--executor", choose(fmt::format("The executor ({}):", join(usable, ", ")),
+                                          usable, usual.empty() ? usable.front() : usual));
+    }
+  }
+
+  Workspace& workspace_;
+  Arguments& arguments_;
+  User& user_;
+};
+
+}  // namespace
+
+Arguments complete_arguments(Workspace& workspace, Arguments arguments, User& user) {
+  Wizard(workspace, arguments, user).complete();
+  return arguments;
+}
+
+}  // namespace okstra::cli
