@@ -3,7 +3,6 @@ project(git-okstra VERSION 0.1.0 LANGUAGES CXX)
 
 option(OKSTRA_TESTS "Build the tests" OFF)
 option(OKSTRA_WERROR "Treat compiler warnings as errors" OFF)
-option(OKSTRA_PCH "Precompile the common headers, for a quicker whole build" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -22,7 +21,6 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
-include(cmake/precompiled.cmake)
 add_subdirectory(src)
 
 install(TARGETS git-okstra)

@@ -51,6 +51,9 @@ build  -           libyaml-cpp-dev     yaml-cpp-devel      yaml-cpp
 build  -           nlohmann-json3-dev  json-devel          nlohmann-json
 test   -           catch2              catch-devel         catch2
 test   gh          gh                  gh                  gh
+test   ps          procps              procps-ng           -
+test   python3     python3             python3             python
+test   script      bsdutils            util-linux          -
 test   jq          jq                  jq                  jq
 END
 }
@@ -140,8 +143,6 @@ build() {
   fi
   if has_command ccache; then
     settings+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
-    # Without this, ccache passes over whatever uses a precompiled header.
-    export CCACHE_SLOPPINESS=pch_defines,time_macros
   fi
   cmake -S "$source_dir" -B "$build_dir" --log-level=WARNING \
     "-DOKSTRA_TESTS=$tests" "${settings[@]}"
@@ -170,7 +171,8 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_O
 prefix=~/.local
 tests=OFF
 demo=false
-settings=(-DCMAKE_BUILD_TYPE=Release '-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG' -DOKSTRA_PCH=ON)
+settings=(-DCMAKE_BUILD_TYPE=Release '-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG'
+  -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=12)
 
 while (($# > 0)); do
   case $1 in

@@ -1,5 +1,3 @@
-okstra_declare_headers(common_headers)
-
 # One library for each folder. A folder may use only those declared before it.
 set(layers_so_far "")
 macro(okstra_layer name)
@@ -8,7 +6,6 @@ macro(okstra_layer name)
     add_library(okstra_${name} STATIC ${sources})
     target_include_directories(okstra_${name} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
     target_link_libraries(okstra_${name} PUBLIC fmt::fmt ${layers_so_far} PRIVATE ${ARGN})
-    okstra_use_headers(okstra_${name} common_headers)
     list(PREPEND layers_so_far okstra_${name})
   endif()
 endmacro()

@@ -11,9 +11,6 @@ target_compile_definitions(test_support PRIVATE
 # Catch2's templates take several times longer to compile when optimised, and gain nothing.
 target_compile_options(test_support PUBLIC -O0)
 
-okstra_declare_headers(test_headers unit/support/catch.hpp)
-target_link_libraries(test_headers PRIVATE test_support)
-
 # unit/<folder> tests src/<folder>, and links nothing that comes after it.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" unit/*)
 list(REMOVE_ITEM folders support)
@@ -21,7 +18,6 @@ foreach(folder IN LISTS folders)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "unit/${folder}/*.cpp")
   add_executable(test_${folder} ${sources})
   target_link_libraries(test_${folder} PRIVATE okstra_${folder} test_support)
-  okstra_use_headers(test_${folder} test_headers)
   add_test(NAME unit/${folder} COMMAND test_${folder})
 endforeach()
 
@@ -46,3 +42,11 @@ foreach(script IN LISTS agent_scenarios)
   set_property(TEST scenario/${name} PROPERTY FIXTURES_REQUIRED agents)
   set_property(TEST scenario/${name} APPEND PROPERTY ENVIRONMENT "OKSTRA_TEST_AGENTS=${agents}")
 endforeach()
+
+# The crash scenario finds this beside the binary, and skips itself without it.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_library(kill_at MODULE tools/kill_at.cpp)
+  target_link_libraries(kill_at PRIVATE ${CMAKE_DL_LIBS})
+  target_compile_options(kill_at PRIVATE -Wno-ignored-attributes)
+  set_target_properties(kill_at PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endif()

@@ -11,16 +11,16 @@ namespace okstra {
 
 struct AnalysisFinding {
   std::string id;
-  std::string title{};
-  std::string detail{};
-  Strings evidence{};  ///< Each holds a `path:line`.
+  std::string title;
+  std::string detail;
+  Strings evidence;  ///< Each holds a `path:line`.
 
   // For an improvement candidate.
-  Strings lenses{};
-  Strings scope{};
-  std::string severity{};
-  std::string effort{};
-  std::string next_phase{};
+  Strings lenses;
+  Strings scope;
+  std::string severity;
+  std::string effort;
+  std::string next_phase;
 };
 
 enum class Stance { agree, disagree };
@@ -32,8 +32,8 @@ struct AnalysisVote {
   std::string on;  ///< Any finding of the group, as `<worker>:<id>`.
   Stance stance = Stance::agree;
   std::int64_t round = 1;  ///< A vote of a later round replaces this one.
-  std::string reason{};
-  Strings evidence{};
+  std::string reason;
+  Strings evidence;
 };
 
 /// What `worker-results/<worker>.json` holds. No two findings or votes in it share an id.

@@ -112,7 +112,7 @@ class Builder final : public YAML::EventHandler {
     int indent;
     YAML::anchor_t anchor;
     Node total{};
-    Value::List children{};  ///< For a map, keys and values in turn.
+    Value::List children;  ///< For a map, keys and values in turn.
   };
 
   [[nodiscard]] int line_of(const YAML::Mark& mark) const { return first_line_ + mark.line; }

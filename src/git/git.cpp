@@ -198,7 +198,7 @@ Strings Git::paths(const Strings& arguments) const {
 }
 
 Error git_failure(const Strings& arguments, const ProcessResult& result) {
-  return refusal("'git {}' {}", subcommand_of(arguments), result.describe())
+  return misuse("'git {}' {}", subcommand_of(arguments), result.describe())
       .with_details(last_lines(result.err.empty() ? result.out : result.err, 40));
 }
 

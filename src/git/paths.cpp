@@ -20,7 +20,7 @@ std::optional<std::string> tree_path(const std::string& path) {
 
 void sort_unique(Strings& paths) {
   std::ranges::sort(paths);
-  paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+  paths.erase(std::ranges::unique(paths).begin(), paths.end());
 }
 
 }  // namespace okstra

@@ -13,9 +13,9 @@ namespace {
 constexpr std::size_t longest_value = 4000;
 constexpr std::size_t most_values = 200;
 
-class Fields {
+class ClosingLines {
  public:
-  explicit Fields(std::string_view text) {
+  explicit ClosingLines(std::string_view text) {
     for (const auto& line : split(text, '\n')) {
       read(line);
     }
@@ -93,7 +93,7 @@ std::string status_word(std::string_view value) {
 }  // namespace
 
 Attempted read_answer(std::string_view text) {
-  const Fields fields(text);
+  const ClosingLines fields(text);
   Attempted attempt{.result = AttemptResult::claimed_done,
                     .message = unwrapped(fields.last("commit")),
                     .identifiers = fields.listed("identifiers"),

@@ -17,7 +17,8 @@ std::string seat_label(const Seat& seat) {
 
 Path log_path(const Task& task, const Errand& errand) {
   const auto& dispatch = errand.dispatch;
-  const auto subject = errand.stages.size() == 1 ? errand.stages.front() : dispatch.seat.worker;
+  const auto subject =
+      errand.stages.size() == 1 ? "stage-" + errand.stages.front() : dispatch.seat.worker;
   return task.output_path(fmt::format("{}-{}-{}", role_names[dispatch.seat.role],
                                       key_part_from(subject), dispatch.attempt));
 }

@@ -22,6 +22,12 @@ std::string Error::transcript() const {
   return text;
 }
 
+std::string_view error_line(std::string_view transcript) {
+  const auto start = transcript.rfind("\nerror: ") + 1;
+  const auto rest = transcript.substr(start);
+  return rest.starts_with("error: ") ? rest.substr(0, rest.find('\n')) : transcript;
+}
+
 Error system_failure(std::string_view action, std::string_view subject) {
   return misuse("cannot {} '{}': {}", action, subject, std::generic_category().message(errno));
 }

@@ -57,6 +57,9 @@ template <typename... Args>
   return {Exit::decision, fmt::format(format, std::forward<Args>(args)...)};
 }
 
+/// The last `error:` line of a transcript; the whole text if it has none.
+[[nodiscard]] std::string_view error_line(std::string_view transcript);
+
 /// "cannot <action> '<subject>': <what errno says>"
 [[nodiscard]] Error system_failure(std::string_view action, std::string_view subject);
 

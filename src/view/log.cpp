@@ -61,11 +61,8 @@ std::string describe(const Dispatched& row) {
 }
 
 std::string describe(const Attempted& row) {
-  const auto lines = split(row.detail, '\n');
-  const auto error =
-      std::ranges::find_if(lines, [](auto& line) { return line.starts_with("error: "); });
   return fmt::format("stage {} {} {}", row.stage, attempt_result_names[row.result],
-                     error == lines.end() ? first_line(row.detail) : *error);
+                     first_line(error_line(row.detail)));
 }
 
 std::string describe(const Reviewed& row) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# shellcheck disable=SC2016 # Scripts for workers are literal.
+# shellcheck disable=SC1010,SC2016 # 'done' is a subcommand; workers' scripts are literal.
 # shellcheck source=lib/harness.sh
 source "$(dirname "$0")/lib/harness.sh"
 # shellcheck source=lib/crew.sh

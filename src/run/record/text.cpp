@@ -4,6 +4,7 @@
 
 #include "bundle/markup.hpp"
 #include "document/decode.hpp"
+#include "util/error.hpp"
 #include "util/files.hpp"
 #include "util/unicode.hpp"
 
@@ -45,13 +46,7 @@ std::string markdown_code(std::string_view text) {
 }
 
 std::string markdown_quote(std::string_view text) {
-  const auto lines = split(text, '\n');
-  const auto error = std::find_if(lines.rbegin(), lines.rend(),
-                                  [](const auto& line) { return line.starts_with("error: "); });
-  if (error != lines.rend()) {
-    text = *error;
-  }
-  return '"' + markdown_text(clipped(single_line(text), longest_quote)) + '"';
+  return '"' + markdown_text(clipped(single_line(error_line(text)), longest_quote)) + '"';
 }
 
 std::string heading_word(const Document& document, const Section& section) {

@@ -14,6 +14,7 @@ hire_crew() {
 }
 
 # small_plan FRONT_MATTER ID[:DEPENDENCIES]...: stage ID has to write ID.txt.
+# shellcheck disable=SC2016 # The backticks are Markdown.
 small_plan() {
   local stage id
   printf -- '---\napproved: true\n%s\n---\n\n## Stage Map\n\n' "$1"
