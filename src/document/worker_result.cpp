@@ -9,30 +9,6 @@
 namespace okstra {
 namespace {
 
-AnalysisFinding finding_from(const Value& value) {
-  return {.id = value["id"].text(),
-          .title = value["title"].text(),
-          .detail = value["detail"].text(),
-          .evidence = value["evidence"].texts(),
-          .lenses = value["lenses"].texts(),
-          .scope = value["scope"].texts(),
-          .severity = value["severity"].text(),
-          .effort = value["effort"].text(),
-          .next_phase = value["next_phase"].text()};
-}
-
-Value finding_json(const AnalysisFinding& finding) {
-  return Value::object({{"id", finding.id},
-                        {"title", finding.title},
-                        {"detail", finding.detail},
-                        {"evidence", finding.evidence},
-                        {"lenses", finding.lenses},
-                        {"scope", finding.scope},
-                        {"severity", finding.severity},
-                        {"effort", finding.effort},
-                        {"next_phase", finding.next_phase}});
-}
-
 AnalysisVote vote_from(const Value& value, const std::string& path) {
   const auto stance = stance_names.parse(value["vote"].text());
   if (!stance || value["on"].text().find(':') == std::string::npos) {
@@ -75,6 +51,38 @@ void require_ids(const Value& file, const std::string& path) {
 }
 
 }  // namespace
+
+AnalysisFinding finding_from(const Value& value) {
+  return {.id = value["id"].text(),
+          .title = value["title"].text(),
+          .detail = value["detail"].text(),
+          .evidence = value["evidence"].texts(),
+          .lenses = value["lenses"].texts(),
+          .scope = value["scope"].texts(),
+          .severity = value["severity"].text(),
+          .effort = value["effort"].text(),
+          .next_phase = value["next_phase"].text(),
+          .confidence = value["confidence"].text(),
+          .status = value["status"].text()};
+}
+
+Value finding_json(const AnalysisFinding& finding) {
+  Value::Map members{{"id", finding.id},
+                     {"title", finding.title},
+                     {"detail", finding.detail},
+                     {"evidence", finding.evidence},
+                     {"lenses", finding.lenses},
+                     {"scope", finding.scope},
+                     {"severity", finding.severity},
+                     {"effort", finding.effort},
+                     {"next_phase", finding.next_phase},
+                     {"confidence", finding.confidence},
+                     {"status", finding.status}};
+  std::erase_if(members, [](const auto& member) {
+    return member.second.is_text() && member.second.text().empty();
+  });
+  return Value::object(std::move(members));
+}
 
 WorkerResult parse_worker_result(std::string_view json, const std::string& path) {
   const auto file = parse_versioned(json, path);

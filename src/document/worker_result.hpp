@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "util/names.hpp"
+#include "util/value.hpp"
 
 namespace okstra {
 
@@ -21,6 +22,9 @@ struct AnalysisFinding {
   std::string severity;
   std::string effort;
   std::string next_phase;
+
+  std::string confidence;  ///< For a root cause.
+  std::string status;      ///< For a requirement.
 };
 
 enum class Stance { agree, disagree };
@@ -45,6 +49,11 @@ struct WorkerResult {
 
 /// The worker is the stem of `path`. An error names the file and what is wrong in it.
 WorkerResult parse_worker_result(std::string_view json, const std::string& path);
+
+AnalysisFinding finding_from(const Value& value);
+
+/// Without the texts that are empty.
+Value finding_json(const AnalysisFinding& finding);
 
 std::string worker_result_json(const WorkerResult& result);
 

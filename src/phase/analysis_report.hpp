@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "phase/conclusion.hpp"
+#include "phase/panel.hpp"
+
+namespace okstra {
+
+/// All of a report that okstra computed.
+struct ReportFacts {
+  Conclusion conclusion;
+  Strings dropped;
+  std::vector<Clarification> items;
+  std::vector<Occupant> occupants;
+};
+
+/// What the report-writer adds.
+struct ReportProse {
+  std::string summary;
+  std::string differences;
+  Strings next_steps;
+  std::string more_sections;  ///< Those that a project's own contract asks for.
+};
+
+/// What is wrong with the form of an answer in the step `write`.
+Strings prose_faults(const Value& answer);
+
+ReportProse read_prose(const Value& answer, Grounds& grounds);
+
+std::string analysis_report(const Bundle& bundle, Inquiry inquiry, const ReportFacts& facts,
+                            const ReportProse& prose);
+
+}  // namespace okstra
