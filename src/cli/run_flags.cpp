@@ -120,7 +120,6 @@ AnalysisOptions analysis_options(const Arguments& arguments) {
 
 Strings idle_flags(const Arguments& arguments) {
   const auto type = task_type_of(arguments);
-  const bool is_analysis = type != implementation_type && type != handoff_type;
   Strings idle;
   const auto only_if = [&](bool applies, const std::vector<Parameter>& parameters) {
     append(idle, applies ? Strings{} : flags_given(arguments, parameters));
@@ -129,10 +128,10 @@ Strings idle_flags(const Arguments& arguments) {
   only_if(type == implementation_type, {{"--approve"}, {"--post"}, {"--setup"}, {"--reviewer"}});
   only_if(type == implementation_type || type == handoff_type, {{"--stage"}});
   only_if(follows_a_plan(type), {{"--approved-plan"}});
-  only_if(is_analysis, analysis_parameters());
+  only_if(is_analysis_type(type), analysis_parameters());
   only_if(type == planning_type, planning_parameters());
   only_if(type == handoff_type, {template_parameter()});
-  if (is_analysis) {
+  if (is_analysis_type(type)) {
     std::erase(idle, "--executor");  // It seats the lead and the report-writer.
   }
   return idle;

@@ -47,14 +47,65 @@ Exit render_phase(Session& session, BundleRequest request, const Arguments& argu
   return Exit::done;
 }
 
+std::string command_after(const std::string& type, const Task& task, const AnalysisResult& result) {
+  const auto key = task.key().text();
+  const auto report = shell_quote(fs::proximate(result.report).native());
+  const auto& contracts = built_in_contracts();
+  if (!result.open_items.empty()) {
+    return fmt::format("git okstra run --task-type {} --task {} --resume-clarification", type, key);
+  }
+  if (scans_the_codebase(type)) {
+    return result.verdict.token == contracts.task(type).verdicts.front()
+               ? fmt::format("git okstra brief --from {} --candidate I-001", report)
+               : "";
+  }
+  if (type == planning_type) {
+    return fmt::format("git okstra run --task {} --approved-plan {} --approve", key, report);
+  }
+  if (type == acceptance_type) {
+    return "git okstra handoff --task " + key;
+  }
+  const auto& routed = result.verdict.direction;
+  const auto& next = contains(contracts.task_types(), routed) ? routed : contracts.task(type).next;
+  return fmt::format("git okstra run --task-type {} --task {}",
+                     contains(contracts.task_types(), next) ? next : "TYPE", key);
+}
+
+Exit analyse(Session& session, const BundleRequest& request, const Arguments& arguments) {
+  AnalysisResult result;
+  drive(arguments, run_options(arguments), [&](const Run& run) {
+    result = run_analysis(session, *run.monitor, request, analysis_options(arguments));
+  });
+  const bool is_blocked = result.verdict.token == blocked_token;
+  const auto next = command_after(request.type, session.task, result);
+  Strings open_ids;
+  for (const auto& item : result.open_items) {
+    narrate(fmt::format("{} blocks {}: {}", item.id, item.blocks, item.statement));
+    open_ids.push_back(item.id);
+  }
+  if (arguments.has("--json")) {
+    answer_json(versioned({{"ok", !is_blocked},
+                           {"task", session.task.key().text()},
+                           {"task_type", request.type},
+                           {"verdict", result.verdict.token},
+                           {"open_clarifications", open_ids},
+                           {"report", result.report.native()},
+                           {"next", next.empty() ? Value() : Value(next)}}));
+  } else {
+    answer(fmt::format("verdict: {}\nreport: {}", result.verdict.token, result.report.native()));
+  }
+  narrate(next.empty() ? "" : "next: " + next);
+  return is_blocked ? Exit::decision : Exit::done;
+}
+
 }  // namespace
 
 Exit run_phase(Session& session, BundleRequest request, const Arguments& arguments) {
   if (arguments.has("--render-only")) {
     return render_phase(session, std::move(request), arguments);
   }
-  if (request.type != handoff_type) {
-    throw misuse("this version cannot run the task type '{}'", request.type);
+  if (is_analysis_type(request.type)) {
+    return analyse(session, request, arguments);
   }
   prepare_bundle(session.workspace, request);
   auto as_handoff = arguments;
