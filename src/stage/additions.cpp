@@ -50,11 +50,16 @@ void complete_stages(Plan& plan, Additions& given, const Additions& earlier, Str
   Strings untested;
   for (auto& stage : plan.stages) {
     append_new(stage.post, commands[stage.id]);
-    if (stage.post.empty() && !(stage.post = propose_post(stage)).empty()) {
-      proposals.push_back(fmt::format("stage {} is tested by the check in its own text", stage.id));
+    if (!stage.post.empty()) {
+      continue;
     }
-    if (stage.post.empty() && (stage.post = commands[""]).empty()) {
+    stage.post = propose_post(stage);
+    if (!stage.post.empty()) {
+      proposals.push_back(fmt::format("stage {} is tested by the check in its own text", stage.id));
+    } else if (commands[""].empty()) {
       untested.push_back(stage.id);
+    } else {
+      stage.post = commands[""];
     }
   }
   if (!untested.empty()) {

@@ -1,5 +1,6 @@
 #include "stage/approve.hpp"
 
+#include "ledger/readiness.hpp"
 #include "plan/read.hpp"
 #include "stage/companions.hpp"
 #include "stage/site.hpp"
@@ -27,7 +28,7 @@ std::string branch_named_by(const Git& git, const std::string& revision) {
   return name.starts_with("refs/heads/") || name.starts_with("refs/remotes/") ? name : "";
 }
 
-/// Work that was begun must not be mistaken for another plan's, or lose its stage.
+/// Work that was begun must not be mistaken for another plan's, lose its stage, or come to overlap.
 void check_continuity(const TaskState& state, const Plan& plan) {
   std::set<std::string> ids;
   for (const auto& stage : plan.stages) {
@@ -38,6 +39,14 @@ void check_continuity(const TaskState& state, const Plan& plan) {
       throw refusal("the plan no longer has {}, which is {}", label(state.stage(id)),
                     state.is(Status::done, id) ? "done" : "started")
           .hint("keep that stage in it, or approve it as a new task with --task GROUP/ID");
+    }
+  }
+  const auto next = fold_rows(state.rows, [&](const Approved&) { return plan; });
+  const Board board(next);
+  for (const auto& id : next.ids_with(Status::started)) {
+    if (const auto collision = board.collision(next.stage(id))) {
+      throw refusal("under this plan, started {} {}", label(next.stage(id)), *collision)
+          .hint("finish or release one of them first");
     }
   }
 }

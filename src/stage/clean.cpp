@@ -2,7 +2,6 @@
 
 #include "git/index.hpp"
 #include "git/merge.hpp"
-#include "stage/by_products.hpp"
 #include "stage/worktree.hpp"
 #include "util/error.hpp"
 
@@ -65,13 +64,8 @@ class Cleaner {
     if (!git) {
       return "it is no longer a worktree of this repository";
     }
-    auto uncommitted = uncommitted_paths(*git);
-    const auto untracked = untracked_paths(*git);
-    const auto scope = scope_of(state_.stage(start.stage), state_.plan);
-    std::erase_if(uncommitted, [&](const auto& path) {
-      return std::ranges::binary_search(untracked, path) && is_by_product(state_, scope, path);
-    });
-    if (!uncommitted.empty()) {
+    // By-products too: what appeared while the tests ran may have been a person's file.
+    if (const auto uncommitted = uncommitted_paths(*git); !uncommitted.empty()) {
       return "it has uncommitted work: " + quoted_list(uncommitted);
     }
     if (!current_branch(*git)) {

@@ -15,7 +15,7 @@ struct Leftover {
 };
 
 /// Removes the worktrees of done and released stages, and the branches whose work the base branch
-/// has. It deletes no uncommitted file, other than ignored ones and by-products, and no last ref.
+/// has. It deletes no uncommitted file, other than ignored ones, and no last ref.
 std::vector<Leftover> clean_task(Session& session, bool dry_run);
 
 }  // namespace okstra

@@ -106,6 +106,12 @@ std::optional<Git> find_worktree(Workspace& workspace, const Path& path) {
   return git && git->location().common_dir == workspace.location().common_dir ? git : std::nullopt;
 }
 
+bool is_cut_off(const Path& worktree) {
+  constexpr std::string_view prefix = "gitdir: ";
+  const auto link = fs::is_regular_file(worktree / ".git") ? read_file(worktree / ".git") : "";
+  return link.starts_with(prefix) && !fs::exists(worktree / first_line(link.substr(prefix.size())));
+}
+
 Git open_worktree(Session& session, const Started& start) {
   if (auto git = find_worktree(session.workspace, start.worktree)) {
     return std::move(*git);

@@ -21,6 +21,9 @@ Git open_worktree(Session& session, const Started& start);
 /// The worktree of this repository at that path, repaired if the repository was moved.
 std::optional<Git> find_worktree(Workspace& workspace, const Path& path);
 
+/// Whether a linked worktree points at a git directory that is no longer there.
+bool is_cut_off(const Path& worktree);
+
 /// Deletes the folder and unregisters it. The caller has seen to it that nothing is lost.
 void remove_worktree(Workspace& workspace, const Path& path);
 

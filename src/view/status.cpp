@@ -6,6 +6,7 @@
 #include "ledger/readiness.hpp"
 #include "ledger/snapshot.hpp"
 #include "stage/verify.hpp"
+#include "stage/worktree.hpp"
 #include "util/unicode.hpp"
 #include "view/columns.hpp"
 
@@ -91,6 +92,9 @@ std::string remark_on(const TaskState& state, const Board& board, const Verdicts
   }
   if (!has_worktree(progress)) {
     return "its worktree is missing; `stage start` makes it again";
+  }
+  if (is_cut_off(progress.start.worktree)) {
+    return "the repository has moved; `stage path` links its worktree again";
   }
   return progress.prepared ? fmt::format("{} in {}", progress.by, progress.start.worktree)
                            : "its start has not finished; `stage start` resumes it";

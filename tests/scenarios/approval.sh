@@ -170,4 +170,12 @@ test_a_worker_may_not_approve_or_widen() {
   refused 1 'a worker may not' env OKSTRA_ROLE=implementer git okstra stage widen 1 b --reason why
 }
 
+test_a_new_approval_may_not_make_started_stages_overlap() {
+  approve_plan '1;;a' '2;;b'
+  git okstra stage start 1
+  git okstra stage start 2
+  write_plan '1;;a' '2;;a,b'
+  refused 1 "overlaps started stage 2 on 'a'" git okstra approve --yes plan.md
+}
+
 run_tests

@@ -11,7 +11,7 @@ stage_branches() {
 
 test_finished_worktrees_go_and_unmerged_branches_stay() {
   local before
-  approve_plan '1;;a;touch by-product' '2;;b'
+  approve_plan '1;;a' '2;;b'
   complete_stage 1 a
   git okstra stage start 2
   before=$(footprint)
@@ -41,11 +41,18 @@ test_uncommitted_work_is_kept_and_named_whatever_status_hides() {
   git okstra stage release 3
   (enter path 4 && git switch -q --detach && commit_file d 'on no branch')
   expect 0 git okstra clean
-  assert_contains "$OUT" "stage-1: it has uncommitted work: 'notes.txt'"
+  assert_contains "$OUT" "stage-1: it has uncommitted work: 'made', 'notes.txt'"
   assert_contains "$OUT" "stage-2: it has uncommitted work: 'library'"
   assert_contains "$OUT" "stage-3: it has uncommitted work: 'made'"
   assert_contains "$OUT" 'stage-4: its HEAD is detached'
   assert_lacks "$OUT" removed
+}
+
+test_a_by_product_is_kept_like_any_untracked_file() {
+  approve_plan '1;;a;touch by-product'
+  complete_stage 1 a
+  expect 0 git okstra clean
+  assert_contains "$OUT" "stage-1: it has uncommitted work: 'by-product'"
 }
 
 test_a_squashed_result_counts_as_merged_after_the_base_moves_on() {

@@ -69,6 +69,7 @@ test_a_stage_goes_on_after_the_repository_is_moved() {
   git okstra stage start 1
   mv "$SANDBOX/repo" "$SANDBOX/moved"
   cd "$SANDBOX/moved"
+  assert_contains "$(git okstra status)" 'the repository has moved'
   enter path 1
   commit_file a 'work'
   expect 1 commit_file stray 'no'
