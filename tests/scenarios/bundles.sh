@@ -133,6 +133,23 @@ test_an_implementer_gets_any_file_as_its_brief() {
   assert_contains "$(<../seen/profile.md)" '한국어'
 }
 
+test_each_next_command_leads_on_from_a_scan_to_an_approved_plan() {
+  orders_repository
+  local worker next
+  for worker in claude codex gemini; do
+    git config "okstra.worker.$worker.command" "bash $SOURCE_DIR/tests/scenarios/lib/analyst.sh"
+  done
+  expect 0 git okstra brief --task health/scan --scan-scope app/orders --priority-lenses dx
+  while next=${ERR##*next: } && [[ $next != *--approved-plan* ]]; do
+    expect 0 sh -c "$next --yes"
+  done
+  assert_contains "$OUT" 'verdict: ready-for-approval'
+  expect 0 sh -c "$next --render-only"
+  assert_contains "$OUT" 'selected stages: 1'
+  assert_contains "$(<.okstra/tasks/health/imp-I-001/instruction-set/input.md)" 'implementation-planning, run 001'
+  expect 0 git okstra validate
+}
+
 test_a_wrong_type_is_refused_and_an_idle_flag_is_named() {
   orders_repository
   expect 2 git okstra run --task-type eror-analysis

@@ -57,9 +57,13 @@ TEST_CASE("a list is noticed however it is spelled out") {
   CHECK_FALSE(spells_out(words_of_text("S is less than M, which is far less than L"), sizes));
 }
 
-/// The code branches on these two, so it has an enum for each. The next test keeps them in step.
-bool binds_an_enum(const std::string& path) {
-  return path == "src/document/consensus.hpp" || path == "src/worker/worker.hpp";
+/// The demo's scripted answers name who said what. The headers give names to the values of a C++
+/// enum that the code branches on.
+bool may_name_values(const std::string& path) {
+  return path.starts_with("templates/demo/") ||
+         contains(Strings{"src/document/consensus.hpp", "src/worker/worker.hpp",
+                          "src/phase/inquiry.hpp"},
+                  path);
 }
 
 TEST_CASE("an enum of the code has the words of its contract") {
@@ -79,7 +83,7 @@ TEST_CASE("no enum of the contracts is spelled out in a prompt, a template or th
     for (const auto& path : paths) {
       const auto words = words_of_text(read_file(top / path));
       for (const auto& list : enums) {
-        if (!binds_an_enum(path) && spells_out(words, list)) {
+        if (!may_name_values(path) && spells_out(words, list)) {
           repeats.push_back(path + ": " + join(list, ", "));
         }
       }
