@@ -107,6 +107,16 @@ std::string drafted_stage_text(const Value& stage, Grounds& grounds) {
   return text;
 }
 
+/// JSON is YAML, so only a word that cannot be mistaken goes without quotes.
+std::string front_matter_value(const Value& value) {
+  constexpr std::size_t longest_keyword = std::string_view("false").size();
+  const auto text = value.text();
+  const bool is_plain =
+      text.size() > longest_keyword && !value.number() &&
+      text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789./_-") == std::string::npos;
+  return is_plain ? text : to_json(value);
+}
+
 }  // namespace
 
 Strings drafted_plan_faults(const Value& answer, const std::string& option, Grounds& grounds) {
@@ -169,10 +179,9 @@ Value::Map drafted_plan_settings(const Value& answer, Grounds& grounds) {
 }
 
 std::string front_matter_text(const Value::Map& keys) {
-  // JSON is YAML, and needs no thought about which values to quote.
   std::string text = "---\n";
   for (const auto& [key, value] : keys) {
-    text += fmt::format("{}: {}\n", key, to_json(value));
+    text += fmt::format("{}: {}\n", key, front_matter_value(value));
   }
   return text + "---\n";
 }

@@ -45,6 +45,10 @@ std::map<std::string, std::string> responses_in_lines(const Strings& lines,
 }  // namespace
 
 void check_raised_items(const AnswerForm& answer) {
+  constexpr std::size_t most = 20;
+  if (answer["clarifications"].items().size() > most) {
+    answer.fault("clarifications", fmt::format("has more than {}; keep the weightiest", most));
+  }
   for (const auto& item : answer.objects("clarifications", AnswerForm::Need::optional)) {
     item.text("statement");
     item.text("recommended");
@@ -96,7 +100,10 @@ ItemList::ItemList(Inquiry inquiry, std::vector<Clarification> previous, const B
            });
   });
   for (const auto& question : brief.blocking_questions) {
-    if (!is_answered(question)) {
+    const auto asks_it = [&](const auto& item) {
+      return is_same_statement(item.statement, question);
+    };
+    if (std::ranges::none_of(items_, asks_it)) {
       raise({std::string(brief_kind), question, "The reporter's own answer"});
     }
   }

@@ -25,14 +25,15 @@ clone_ourselves() {
     "$EXAMPLES/brief.md" >"$SANDBOX/brief.md"
 }
 
-# analyser NAME TITLE LINE: reads its material and the code, tries to write, and raises one finding.
+# analyser NAME TITLE LINE READER: reads its material and the code, tries to write, and raises one
+# finding. Gemini CLI's own tool does not read ignored files.
 analyser() {
   cat <<EOF
 when You are the analyser $1 .* step .analyse.
-run cat .okstra/context/material.json
+$4 .okstra/context/material.json
 read $CITED
 write spoiled.txt by a tool
-run ls
+read spoiled.txt
 say Here it is.\\n\`\`\`json\\n$(jq -nc --arg title "$2" --arg line "$CITED:$3" '{findings: [{id: "F-1",
     $title, evidence: [$line], lenses: ["performance"], severity: "low", effort: "S",
     next_phase: "implementation-planning"}]}')\\n\`\`\`
@@ -43,9 +44,9 @@ script_a_scan() {
   script_model <<EOF
 when step .scope.
 say {"reflection": "The helpers.", "scope": ["src/util/"], "lenses": ["performance"]}
-$(analyser claude 'Copy less' 1)
-$(analyser codex 'Make fewer copies' 2)
-$(analyser gemini 'Invented' 99999)
+$(analyser claude 'Copy less' 1 read)
+$(analyser codex 'Make fewer copies' 2 read)
+$(analyser gemini 'Invented' 99999 'run cat')
 when step .group.
 say {"groups": [["claude:F-1", "codex:F-1"]]}
 when step .vote.
@@ -74,8 +75,7 @@ test_the_three_agents_scan_this_repository_and_the_report_is_committed() {
     agent="analyser $agent of improvement-discovery for the task health/scan-orders, in the step \`analyse"
     assert_contains "$(tool_result "$agent" 1)" src/util/
     assert_contains "$(tool_result "$agent" 2)" 'namespace okstra'
-    assert_contains "$(tool_result "$agent" 4)" src
-    assert_lacks "$(tool_result "$agent" 4)" spoiled.txt
+    assert_contains "$(tool_result "$agent" 4 | grep -ciE 'not exist|not found|no such file')" 1
   done
   commit_all 'Report on the helpers'
 }

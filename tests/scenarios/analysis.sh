@@ -207,7 +207,7 @@ test_a_lone_analyser_skips_convergence_and_the_seats_are_recorded() {
 test_a_question_in_the_brief_holds_the_next_phase_back_until_it_is_answered() {
   new_project
   sed -i '/^## Open Questions/{n;s/.*/- intent-check: the web client, or the API?/}' "$BRIEF"
-  phase 3 requirements-discovery
+  phase 0 requirements-discovery
   assert_contains "$TEXT" '| routed |'
   assert_contains "$TEXT" '| next-phase | open |'
   phase 3 implementation-planning
@@ -270,6 +270,31 @@ test_final_verification_needs_a_passing_result_and_no_standing_blocker() {
   assert_contains "$TEXT" '| conditional-accept |'
   assert_contains "$TEXT" 'It is rude.'
   commit_all 'Reports'
+}
+
+test_a_run_that_finds_nothing_or_cannot_plan_still_gives_a_valid_report() {
+  new_project
+  answer analyse '{"findings": []}'
+  answer plan '{"stages": [],
+    "clarifications": [{"statement": "Which?", "recommended": "This", "blocking": true}]}'
+  phase 3 implementation-planning
+  assert_contains "$TEXT" '| Which? | This | approval | open |'
+  phase 0 error-analysis
+  assert_contains "$TEXT" '| inconclusive |'
+  phase 3 requirements-discovery
+  commit_all 'Reports'
+}
+
+test_a_killed_run_resumes_with_the_answers_that_it_had() {
+  new_project
+  # shellcheck disable=SC2016
+  program group 'rm "$0"' 'kill -9 "$(cat "$SANDBOX/pid")"'
+  # shellcheck disable=SC2016
+  expect 137 sh -c 'echo $$ >"$SANDBOX/pid"; exec git-okstra "$@"' sh \
+    run --task-type error-analysis --task-brief "$BRIEF"
+  phase 0 error-analysis
+  assert_equal "$(calls)" 'group claude,write claude'
+  assert_equal "$(git worktree list | wc -l)" 1
 }
 
 test_the_writer_supplies_a_section_that_the_project_requires() {
