@@ -26,6 +26,7 @@ std::vector<Command> all_commands() {
       brief_command(),
       run_command(),
       render_bundle_command(),
+      do_command(),
       review_command(),
       review_save_command(),
       review_audit_command(),

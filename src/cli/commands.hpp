@@ -28,6 +28,7 @@ Command clean_command();
 Command brief_command();
 Command run_command();
 Command render_bundle_command();
+Command do_command();
 Command review_command();
 Command review_save_command();
 Command review_audit_command();

@@ -1,5 +1,6 @@
 #include "cli/handoff.hpp"
 
+#include "cli/run_flags.hpp"
 #include "cli/terminal.hpp"
 #include "util/json.hpp"
 
@@ -41,15 +42,17 @@ std::vector<Parameter> handoff_parameters() {
 
 HandoffOptions handoff_options(const Arguments& arguments) {
   HandoffOptions options{.stages = split_list(join(arguments.values("--stages"), ","), ", "),
-                         .template_file = arguments.value("--pr-template-path"),
+                         .template_file = located(arguments, "--pr-template-path"),
                          .remote = arguments.value("--remote"),
                          .base = arguments.value("--base"),
                          .publish = arguments.has("--publish")};
   if (arguments.has("--stages") && options.stages.empty()) {
     throw misuse("'--stages {}' names no stage", arguments.value("--stages"));
   }
-  if (auto& file = options.template_file; !file.empty() && !fs::exists(file)) {
-    file = arguments.value("--project-root") / file;
+  // `do` is not to learn of this after all its work.
+  if (const auto& file = options.template_file; !file.empty() && !fs::is_regular_file(file)) {
+    throw misuse("there is no pull request template '{}'", file.native())
+        .hint("correct --pr-template-path");
   }
   return options;
 }

@@ -157,9 +157,6 @@ Handoff hand_off(Session& session, const HandoffOptions& options) {
   check_acceptance(session, state);
 
   auto record = read_handoff_record(task);
-  if (!options.title.empty()) {
-    record.title = options.title;
-  }
   auto requests = requests_for(session, state, result, options.stages);
   for (auto& request : requests) {
     request.branch = handoff_branch(task.key(), request.stage);

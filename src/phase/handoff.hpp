@@ -16,7 +16,6 @@ struct HandoffOptions {
   Path template_file;  ///< Comes before the project's, the repository's and the built-in one.
   std::string remote;  ///< Else `okstra.remote`, else that of the base branch, else the only one.
   std::string base;    ///< The remote's branch to merge into; else the plan's base branch.
-  std::string title;   ///< For the whole task's request. Later hand-offs keep it.
   bool publish = false;
 };
 

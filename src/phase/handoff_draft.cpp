@@ -3,7 +3,6 @@
 #include "bundle/context.hpp"
 #include "bundle/markup.hpp"
 #include "bundle/paperwork.hpp"
-#include "bundle/task_folder.hpp"
 #include "document/decode.hpp"
 #include "document/table.hpp"
 #include "ledger/verdicts.hpp"
@@ -16,12 +15,7 @@ namespace {
 constexpr std::size_t widest_request_title = 100;
 
 std::string read_draft_text(const Path& path) {
-  Diagnostics faults;
-  auto text = decode_text(read_file(path, max_document_bytes), Reporter(path.native(), faults));
-  if (!text) {
-    throw misuse("cannot read '{}'", path.native()).with_details(format_diagnostics(faults));
-  }
-  return std::move(*text);
+  return decoded_file(read_file(path, max_document_bytes), path);
 }
 
 /// A template other than the built-in one.
@@ -57,19 +51,16 @@ std::optional<Path> repository_template(const Path& top) {
 
 std::optional<RequestTemplate> choose_template(const Location& location, const Path& top,
                                                const Path& asked) {
-  const auto existing = [](const Path& file, std::string_view source) {
-    if (!fs::is_regular_file(file)) {
-      throw misuse("there is no pull request template '{}'", file.native())
-          .hint("correct {}", source);
-    }
-    return RequestTemplate{fs::canonical(file)};
-  };
   if (!asked.empty()) {
-    return existing(asked, "--pr-template-path");
+    return RequestTemplate{fs::weakly_canonical(fs::absolute(asked))};
   }
   if (const auto named = read_project(files_on_disk(top)).pr_template_path; !named.empty()) {
-    return existing(confined_to_worktree(location, top, top / named),
-                    "'prTemplatePath' in project.json");
+    auto file = confined_to_worktree(location, top, top / named);
+    if (!fs::is_regular_file(file)) {
+      throw misuse("there is no pull request template '{}'", file.native())
+          .hint("correct 'prTemplatePath' in project.json");
+    }
+    return RequestTemplate{std::move(file)};
   }
   if (const auto own = repository_template(top)) {
     return RequestTemplate{confined_to_worktree(location, top, *own), false};
@@ -87,18 +78,12 @@ std::string filled_template(const RequestTemplate& chosen, const Placeholders& v
   return filled == text ? fmt::format("{}\n\n{}\n", trim(text), values.at("SUMMARY")) : filled;
 }
 
-/// A planning report's title names the report, not the change.
 std::string whole_task_title(const TaskState& state) {
-  if (!state.plan.title.empty() &&
-      Path(state.approved().files.at(0).path).filename() != report_name) {
-    return state.plan.title;
-  }
   Strings titles;
   for (const auto& id : state.planned_ids()) {
-    const auto& stage = state.stage(id);
-    titles.push_back(stage.title.empty() ? label(stage) : stage.title);
+    titles.push_back(state.stage(id).title);
   }
-  return join(titles, "; ");
+  return state.plan.title.empty() ? join(titles, "; ") : state.plan.title;
 }
 
 Placeholders request_values(const Task& task, const TaskState& state, const PullRequest& request) {
@@ -155,8 +140,7 @@ Path draft_request(Session& session, const TaskState& state, const PullRequest& 
   auto path = pull_request_draft(task, state, request.stage);
   DraftText draft;
   if (request.stage.empty()) {
-    const auto title = record.title.empty() ? whole_task_title(state) : record.title;
-    values["TITLE"] = clipped(single_line(title), widest_request_title);
+    values["TITLE"] = clipped(single_line(whole_task_title(state)), widest_request_title);
     draft = {values["TITLE"],
              task_library(task, state).render("templates/pull-request.md", values)};
     path.replace_filename("result.md");

@@ -18,7 +18,6 @@ void fields(auto& field, HandoffRecord::Opened& opened) {
 }
 
 void fields(auto& field, HandoffRecord& record) {
-  field("title", record.title);
   field("drafts", record.drafts);
   field("opened", record.opened);
 }

@@ -22,7 +22,6 @@ struct HandoffRecord {
     std::string url;
   };
 
-  std::string title;
   std::vector<Draft> drafts;
   std::vector<Opened> opened;  ///< Oldest first.
 };

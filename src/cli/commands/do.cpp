@@ -1,0 +1,191 @@
+#include "bundle/brief_file.hpp"
+#include "bundle/task_folder.hpp"
+#include "cli/approval.hpp"
+#include "cli/commands.hpp"
+#include "cli/handoff.hpp"
+#include "cli/outcome.hpp"
+#include "cli/run_flags.hpp"
+#include "cli/session.hpp"
+#include "cli/terminal.hpp"
+#include "cli/worker_flags.hpp"
+#include "document/contract.hpp"
+#include "util/unicode.hpp"
+#include "view/status.hpp"
+#include "worker/roster.hpp"
+
+// Each step first looks at what the task has already, so that the same command resumes.
+
+namespace okstra::cli {
+namespace {
+
+std::string request_to_do(const Arguments& arguments) {
+  auto request = join(arguments.values("REQUEST"), " ");
+  if (trim(request).empty()) {
+    request = terminal_user().ask("What is to be done?", "").value_or("");
+  }
+  if (trim(request).empty()) {
+    throw misuse("there is no request")
+        .hint("say what you want, as in: git okstra do \"add a --json flag\"");
+  }
+  return request;
+}
+
+/// Where only one worker can be started, it needs no naming.
+void seat_sole_worker(const Config& config, Arguments& arguments) {
+  if (arguments.has("--executor") || config.get("okstra.role.implementer.worker")) {
+    return;
+  }
+  auto workers = read_roster(config).workers;
+  std::erase_if(workers, [](const RosterWorker& worker) { return worker.problem.has_value(); });
+  if (workers.size() == 1) {
+    arguments.add("--executor", workers.front().name);
+  }
+}
+
+/// The implementer plans too, in every seat that nothing else fills.
+AnalysisOptions planners(const Config& config, const Arguments& arguments) {
+  auto options = analysis_options(arguments);
+  options.default_worker = Run{run_options(arguments)}.seat(config, Role::implementer).worker;
+  if (options.workers.empty() && !config.get("okstra.role.analyser.worker")) {
+    options.workers = {options.default_worker};
+  }
+  return options;
+}
+
+std::optional<LatestReport> finished_planning(const Task& task) {
+  const auto folder = task.task_dir(task.load());
+  return task.exists() && !awaits_report(folder, planning_type)
+             ? latest_report(folder, planning_type)
+             : std::nullopt;
+}
+
+LatestReport run_planning(Session& session, const Arguments& arguments, const Path& brief,
+                          const AnalysisOptions& options) {
+  auto request = bundle_request(arguments);
+  request.type = planning_type;
+  request.brief = brief;
+  drive(arguments, run_options(arguments),
+        [&](const Run& run) { run_analysis(session, *run.monitor, request, options); });
+  if (auto report = finished_planning(session.task)) {
+    return std::move(*report);
+  }
+  throw refusal("the planning's report has gone").hint("repeat this command");
+}
+
+bool is_held_up(const LatestReport& plan) {
+  return plan.verdict == blocked_token || !plan.blocking_items().empty();
+}
+
+Error questions_of(const LatestReport& plan) {
+  Strings questions;
+  for (const auto& item : plan.blocking_items()) {
+    questions.push_back(fmt::format("{}: {}", item.id, single_line(item.statement)));
+  }
+  return decision("the planning needs your answers: see '{}'", plan.path.native())
+      .with_details(questions)
+      .hint("repeat this on a terminal, or with --clarification-response FILE");
+}
+
+Path plan_for_request(Session& session, const Arguments& arguments, const std::string& request) {
+  // With nobody to do the work, nothing is written.
+  auto options = planners(session.workspace.config(), arguments);
+  const auto brief = write_request_brief(session.workspace, session.task.key(), request);
+  narrate(fmt::format("task {}, from the brief {}", session.task.key().text(), brief.native()));
+  auto plan = finished_planning(session.task);
+  // Answers come in a file, or are written into the report itself.
+  if (!plan ||
+      (is_held_up(*plan) && (options.clarification_response || plan->blocking_items().empty()))) {
+    plan = run_planning(session, arguments, brief, options);
+  }
+  options.resume_clarification = true;
+  while (is_held_up(*plan)) {
+    if (!terminal_user().confirm("The planning has questions. Answer them now?")) {
+      throw questions_of(*plan);
+    }
+    plan = run_planning(session, arguments, brief, options);
+  }
+  return plan->path;
+}
+
+/// Nothing if the approval that the task has still stands.
+std::optional<Path> plan_to_approve(Session& session, const Arguments& arguments,
+                                    const std::string& request) {
+  const auto& task = session.task;
+  const auto status = read_status(session.workspace, task);
+  if (!status.state.approval) {
+    return plan_for_request(session, arguments, request);
+  }
+  const auto& approval = *status.state.approval;
+  const auto plan = plan_path(task, approval);
+  if (plan.filename() != report_name) {
+    throw refusal("task '{}' belongs to another plan, '{}'", task.key().text(), plan.native())
+        .hint("give this request its own key with --task GROUP/ID");
+  }
+  // This refuses another request under the same key.
+  write_request_brief(session.workspace, task.key(), request);
+  if (status.verified && session.workspace.branch_tip(task.key().result_branch()).empty()) {
+    throw refusal("task '{}' is finished, and its branch is gone", task.key().text())
+        .hint("to ask for the same again, give it a new key with --task GROUP/ID");
+  }
+  const bool has_lapsed = status.approval == Approval::lapsed && !status.verified;
+  return has_lapsed || !has_consent(task, approval.snapshot) ? std::optional(plan) : std::nullopt;
+}
+
+Exit carry_out_request(Arguments arguments) {
+  forbid_to_workers("start a run");
+  const auto handoff = handoff_options(arguments);
+  auto workspace = project_workspace(arguments);
+  const auto request = request_to_do(arguments);
+  const Task task(workspace.location().common_dir,
+                  key_choice(arguments).resolve("do", id_for_request(request)));
+  arguments.add("--task", task.key().text());
+  seat_sole_worker(workspace.config(), arguments);
+  auto session = session_for(std::move(workspace), task);
+
+  if (const auto plan = plan_to_approve(session, arguments, request)) {
+    narrate("the plan is " + plan->native());
+    approve_with_consent(session.workspace,
+                         prepare_approval(session.workspace, approval_request(arguments, *plan)),
+                         arguments);
+  }
+  RunResult result;
+  drive(arguments, run_options(arguments),
+        [&](const Run& run) { result = run_plan(session, run); });
+  narrate(totals_as_text(totals_of(task.load())));
+  if (result.verification && !result.verification->passed) {
+    return announce_verification(session, *result.verification, arguments);
+  }
+  narrate("verified; take the result with: git merge " + task.key().result_branch());
+  announce_handoff(task, hand_off(session, handoff), arguments);
+  return Exit::done;
+}
+
+/// Those of `run`, less the ones that choose a phase or what it starts from, and of `handoff`.
+std::vector<Parameter> do_parameters() {
+  const Strings settled{"--task-type",
+                        "--task-brief",
+                        "--render-only",
+                        "--approved-plan",
+                        "--approve",
+                        "--stage",
+                        "--pr-template-path",
+                        "--resume-clarification",
+                        "--implementation-option"};
+  auto of_run = run_parameters();
+  std::erase_if(of_run, [&](const Parameter& flag) { return contains(settled, flag.names); });
+  return combined({{{.names = "REQUEST", .help = "What is to be done", .repeats = true}},
+                   of_run,
+                   handoff_parameters()});
+}
+
+}  // namespace
+
+Command do_command() {
+  return {.name = "do",
+          .summary = "Take a request to a verified branch and a pull request, with one approval",
+          .example = "git okstra do \"add a --json flag\"",
+          .parameters = do_parameters(),
+          .run = carry_out_request};
+}
+
+}  // namespace okstra::cli
