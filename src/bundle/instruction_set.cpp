@@ -24,9 +24,13 @@ Error brief_needed(std::string_view type, const std::string& place) {
 Task task_of_request(Workspace& workspace, const BundleRequest& request, const Brief& brief) {
   const auto& location = workspace.location();
   if (follows_a_plan(request.type)) {
-    const bool is_named = !request.key.empty() || !brief.id.empty();
-    const auto group = brief.task_group.empty() ? "plans" : brief.task_group;
-    return select_task(location, is_named ? request.key.resolve(group, brief.id).text() : "");
+    // Here a brief may be any file, so it names the task only if that has a plan.
+    const auto own = TaskKey::try_parse(brief.task_group + '/' + brief.id);
+    if (own && Task(location.common_dir, *own).load().approval) {
+      return existing_task(location, request.key.resolve(own->group(), own->id()));
+    }
+    return select_task(location,
+                       request.key.empty() ? "" : request.key.resolve("plans", "").text());
   }
   if (request.key.empty() && request.brief.empty()) {
     throw brief_needed(request.type, "");

@@ -77,7 +77,10 @@ Exit analyse(Session& session, const BundleRequest& request, const Arguments& ar
     result = run_analysis(session, *run.monitor, request, analysis_options(arguments));
   });
   const bool is_blocked = result.verdict.token == blocked_token;
-  const auto next = command_after(request.type, session.task, result);
+  auto next = command_after(request.type, session.task, result);
+  if (next.starts_with("git okstra run ") && !request.language.empty()) {
+    next += " --language " + shell_quote(request.language);
+  }
   Strings open_ids;
   for (const auto& item : result.open_items) {
     narrate(fmt::format("{} blocks {}: {}", item.id, item.blocks, item.statement));

@@ -150,6 +150,13 @@ test_each_next_command_leads_on_from_a_scan_to_an_approved_plan() {
   expect 0 git okstra validate
 }
 
+test_another_tasks_brief_does_not_hide_the_approved_plan() {
+  orders_repository
+  git okstra approve --yes "$EXAMPLES/plan.md"
+  expect 0 git okstra render-bundle --task-brief "$EXAMPLES/brief.md" --json
+  assert_equal "$(jq -r .task <<<"$OUT")" tools/word-stats
+}
+
 test_a_wrong_type_is_refused_and_an_idle_flag_is_named() {
   orders_repository
   expect 2 git okstra run --task-type eror-analysis
