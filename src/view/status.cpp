@@ -167,6 +167,7 @@ std::string status_as_text(const TaskStatus& status) {
   const Board board(state);
   const Verdicts verdicts(state);
   std::vector<Strings> rows;
+  rows.reserve(state.plan.stages.size());
   for (const auto& stage : state.plan.stages) {
     rows.push_back({stage.id, std::string(readiness_names[board.readiness(stage)]),
                     clipped(single_line(stage.title), widest_title),
