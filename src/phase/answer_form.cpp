@@ -39,6 +39,12 @@ void AnswerForm::texts(std::string_view key, Need need) const {
   }
 }
 
+void AnswerForm::flag(std::string_view key) const {
+  if (const auto& value = (*this)[key]; !value.is_null() && !value.is_bool()) {
+    fault(key, "has to be true or false");
+  }
+}
+
 void AnswerForm::one_of(std::string_view key, const Strings& allowed) const {
   obeys(key, {.allowed = allowed});
 }

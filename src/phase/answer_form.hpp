@@ -26,6 +26,8 @@ class AnswerForm {
   void text(std::string_view key, Need need = Need::required) const;
   /// A list of texts, which may not be empty if it is required. A lone text counts as a list.
   void texts(std::string_view key, Need need = Need::required) const;
+  /// True or false, if it is there.
+  void flag(std::string_view key) const;
   void one_of(std::string_view key, const Strings& allowed) const;
   /// What the contract allows in a column or a key.
   void obeys(std::string_view key, const FieldRule& rule) const;

@@ -42,6 +42,7 @@ void check_stage_form(const AnswerForm& stage) {
     stage.fault("id", "has to be a number such as '1'");
   }
   stage.text("title");
+  stage.flag("irreversible");
   stage.text("rollback", may_be_absent);
   if (!stage["files"].is_list()) {
     stage.fault("files", "has to list what the stage may change");

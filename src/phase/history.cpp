@@ -46,10 +46,10 @@ void refuse_if_held_back(const ItemList& items, const LatestReport& previous,
 }  // namespace
 
 std::optional<LatestReport> previous_report(const Bundle& bundle) {
-  const auto& types = built_in_contracts().task_types();
+  auto types = built_in_contracts().task_types();
+  std::ranges::reverse(types);
   const bool is_side_entrance = bundle.type == inquiry_types[Inquiry::scan];
-  for (auto type = std::find(types.rbegin(), types.rend(), bundle.type); type != types.rend();
-       ++type) {
+  for (auto type = std::ranges::find(types, bundle.type); type != types.end(); ++type) {
     auto report = is_analysis_type(*type) ? latest_report(bundle.task_dir, *type) : std::nullopt;
     if (report && report->verdict.empty()) {
       throw refusal("cannot read the previous report, which may have open questions")

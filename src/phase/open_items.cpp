@@ -18,20 +18,27 @@ bool is_same_statement(std::string_view one, std::string_view other) {
   return title_key(one) == title_key(other);
 }
 
+std::string item_id(std::int64_t number) {
+  return fmt::format("{}{:03}", item_prefix, number);
+}
+
+/// The 2 of "C-002" or of "1. **c-2**", and nothing if other words come with it.
+std::optional<std::int64_t> item_in_label(std::string_view label) {
+  label.remove_prefix(std::min(label.find_first_not_of("0123456789.)-+*#>` \t"), label.size()));
+  const auto words = split_list(replace_all(label, "c-", item_prefix), "*` \t");
+  return words.size() == 1 ? item_number(words.front()) : std::nullopt;
+}
+
 /// An answer runs on until the next line that starts with an id.
 std::map<std::string, std::string> responses_in_lines(const Strings& lines,
                                                       const std::string& name) {
   std::map<std::string, std::string> responses;
   std::string id;
   for (const auto& line : lines) {
-    const auto plain = replace_all(line, ":**", "**:");
+    const auto plain = replace_all(printable(line), ":**", "**:");
     const auto colon = std::min(plain.find(':'), plain.size());
-    const auto words = split_list(plain.substr(0, colon), "*`# \t");
-    const auto label = words.size() == 1 || (words.size() == 2 && words.front() == "-")
-                           ? words.back()
-                           : std::string();
-    if (item_number(label)) {
-      id = label;
+    if (const auto number = item_in_label(plain.substr(0, colon))) {
+      id = item_id(*number);
       if (!responses.emplace(id, plain.substr(std::min(colon + 1, plain.size()))).second) {
         throw misuse("'{}' answers {} twice", name, id).hint("keep one answer");
       }
@@ -52,6 +59,7 @@ void check_raised_items(const AnswerForm& answer) {
   for (const auto& item : answer.objects("clarifications", AnswerForm::Need::optional)) {
     item.text("statement");
     item.text("recommended");
+    item.flag("blocking");
   }
 }
 
@@ -132,7 +140,7 @@ void ItemList::raise(const RaisedItem& item) {
     same->blocks = item.blocks ? blocks_ : same->blocks;
     return;
   }
-  items_.push_back({.id = fmt::format("{}{:03}", item_prefix, ++last_number_),
+  items_.push_back({.id = item_id(++last_number_),
                     .ticket_id = ticket_,
                     .kind = item.kind,
                     .statement = item.statement,

@@ -16,7 +16,7 @@ clone_ourselves() {
     git clone -q "$SOURCE_DIR" repo
     cd repo || exit
   else
-    new_repository
+    new_repository repo
     cp -R "$SOURCE_DIR/src" .
     commit_all 'Add the source'
   fi

@@ -137,6 +137,7 @@ TEST_CASE("a drafted plan is refused unless it reads back as it was meant") {
       GENERATE(table<std::string, std::string>({{"[],", "[\"1\"],"},
                                                 {"[],", "[\"7\"],"},
                                                 {"app/", "../"},
+                                                {"[],", R"([], "irreversible": "yes",)"},
                                                 {"| cat", "\\ncat"},
                                                 {"\"post\"", "\"pre\""},
                                                 {R"(, {"name": "b", "summary": "B"})", ""},
@@ -148,7 +149,7 @@ TEST_CASE("a drafted plan is refused unless it reads back as it was meant") {
 TEST_CASE("responses are read from lines or from a report") {
   for (const auto* text :
        {"C-002: the\nAPI", "\xEF\xBB\xBF# Answers\r\n\r\n- **C-002**: the API\r\n",
-        "**C-002:** the API",
+        "**C-002:** the API", "1. \x1b[1mc-2\x1b[0m: the API",
         "## Clarification Items\n| ID | User input |\n|-|-|\n| C-001 | |\n| C-002 | the API |"}) {
     INFO(text);
     ItemList items(Inquiry::routing, {}, {.blocking_questions = {"When?", "Where?"}});
