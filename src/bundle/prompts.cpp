@@ -107,6 +107,7 @@ class Exhibitor {
          {"CONTEXT", put(tid + "-context.md",
                          stage_context(session_.task, state_, stage, exhibit_.directory))},
          {"DIFF", put(tid + ".diff", diff)},
+         {"FOLDED_INTO", state_.progress(stage.id).folded_into},
          {"SPEC_REPORT", spec_report},
          {"EARLIER_REPORT", phase ? latest_report(stage.id, *phase) : ""},
          {"NOTES", bullets(notes)}});

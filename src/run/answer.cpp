@@ -117,7 +117,8 @@ Attempted read_answer(std::string_view text) {
     attempt.result = AttemptResult::failed;
     attempt.detail = fmt::format("'{}' is not a status", fields.last("status"));
   }
-  if (attempt.detail.empty() && attempt.result != AttemptResult::claimed_done) {
+  if (attempt.detail.empty() && attempt.files.empty() &&
+      attempt.result != AttemptResult::claimed_done) {
     attempt.detail = closing_words;
   }
   return attempt;

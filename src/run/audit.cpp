@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "ledger/verdicts.hpp"
+#include "run/position.hpp"
 #include "run/record/logged.hpp"
 #include "run/record/merge.hpp"
 #include "run/record/metrics.hpp"
@@ -103,6 +104,9 @@ Strings audit_reviews(const Task& task, const TaskState& state) {
         parallel[report_file(*history.back().verdict)] = history.back().review->parallel;
       }
     }
+  }
+  if (lacks_last_review(state) && !state.all<Dispatched>().empty()) {
+    findings.emplace_back("the last review of the whole is missing; run: git okstra review");
   }
   append(findings, audit_log(task.task_dir(state), parallel));
   if (lacks_fallback_metric(task, state)) {

@@ -74,7 +74,8 @@ Delivery send(Session& session, const Limits& limits, const Activity& activity, 
   auto& seat = errand.dispatch.seat;
   Delivery delivery{.log = log_path(session.task, errand)};
   errand.dispatch.log = delivery.log;
-  const Stopwatch stopwatch;
+  // Counted from the first refusal: the work before it is no part of the wait.
+  std::optional<Stopwatch> waited;
   for (auto pause = first_pause;;) {
     check_budget(session.task.load(), limits);
     activity.step(errand.step, seat_label(seat));
@@ -83,11 +84,12 @@ Delivery send(Session& session, const Limits& limits, const Activity& activity, 
     session.record(row_for(session.task, errand, delivery));
 
     const auto outcome = delivery.reply.outcome;
-    const auto left = limits.wait - stopwatch.elapsed();
     if (outcome == Outcome::answered || outcome == Outcome::failed ||
         outcome == Outcome::timed_out) {
       return delivery;
     }
+    waited = waited.value_or(Stopwatch());
+    const auto left = limits.wait - waited->elapsed();
     if (outcome == Outcome::model_unavailable && !seat.fallback.empty() &&
         seat.fallback != seat.model) {
       session.user->warn(fmt::format("{}: {} is unavailable, so {} stands in", activity.subject(),

@@ -2,6 +2,7 @@
 
 #include "bundle/context.hpp"
 #include "bundle/prompts.hpp"
+#include "ledger/readiness.hpp"
 #include "plan/scope.hpp"
 #include "run/answer.hpp"
 #include "run/position.hpp"
@@ -141,9 +142,11 @@ class StageRun {
                        : Attempted{.detail = "the worker failed: " + reply.cause};
     attempt.stage = id_;
     if (attempt.result == AttemptResult::needs_files && has_files(attempt.files)) {
-      attempt.result = AttemptResult::blocked;
-      attempt.detail =
-          fmt::format("it asked for {}, which it may change already", quoted_list(attempt.files));
+      const bool asks = !attempt.detail.empty();
+      attempt.result = asks ? AttemptResult::has_question : AttemptResult::blocked;
+      attempt.detail = asks ? attempt.detail
+                            : fmt::format("it asked for {}, which it may change already",
+                                          quoted_list(attempt.files));
     }
     if (attempt.result == AttemptResult::needs_files ||
         attempt.result == AttemptResult::has_question) {
@@ -207,8 +210,16 @@ class StageRun {
     }
     const auto hint = fmt::format("allow it: git okstra stage widen {} {} --reason \"...\"", id_,
                                   join(words, " "));
-    if (run_.mode(state_.plan) != Mode::automatic &&
-        !session_.user->confirm(request + ". Add to its files?")) {
+    if (!last().detail.empty()) {
+      session_.user->tell(fmt::format("{} asks: {}", label(stage()), last().detail));
+    }
+    if (run_.mode(state_.plan) == Mode::automatic) {
+      if (const auto collision = Board(state_).collision({.id = id_, .files = last().files})) {
+        throw Crowded(decision("{}, and has to wait: it then {}", request, *collision)
+                          .hint("run this again when that stage is done or released"),
+                      last().files);
+      }
+    } else if (!session_.user->confirm(request + ". Add to its files?")) {
       throw decision("{}, outside its files", request)
           .hint("{}", hint)
           .hint("or tell it what to do instead: git okstra run --directive \"...\"");

@@ -5,6 +5,14 @@
 
 namespace okstra {
 
+/// The stage would be widened, but a started stage has those files. It can go on once they are
+/// free.
+struct Crowded : Error {
+  Crowded(Error error, Strings wanted) : Error(std::move(error)), files(std::move(wanted)) {}
+
+  Strings files;
+};
+
 /// Takes a reserved stage to done with an implementer, from wherever the ledger says that it is.
 /// Where a person must decide, it throws that decision and leaves the stage started.
 void implement_stage(Session& session, const Run& run, const Reservation& reservation);

@@ -44,6 +44,7 @@ struct Reserves {
   Mode mode = Mode::single;
   bool granted = false;     ///< A retry was granted after the latest failure.
   bool auto_spent = false;  ///< The task has had its one automatic retry.
+  std::string diagnosis;    ///< The debugger's, if that retry came with one.
 };
 
 /// The stages that are reviewed together: all of them when end-loaded, else one.

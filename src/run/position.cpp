@@ -4,6 +4,7 @@
 
 #include "plan/graph.hpp"
 #include "plan/scope.hpp"
+#include "worker/dispatch.hpp"
 
 namespace okstra {
 namespace {
@@ -13,32 +14,28 @@ bool ends_round(const Event& event) {
   return std::holds_alternative<Verified>(event) || std::holds_alternative<Reviewed>(event);
 }
 
+/// An automatic retry is only for the stages that its debugger was given; `--retry` is for all.
 template <typename UsesUp>
-Reserves reserves_after(const TaskState& state, Mode mode, UsesUp uses_up) {
+Reserves reserves_after(const TaskState& state, const Strings& stages, Mode mode, UsesUp uses_up) {
   Reserves reserves{.mode = mode};
+  bool was_diagnosed = false;
   for (const auto& row : state.rows) {
-    if (const auto* retry = std::get_if<RetryGranted>(&row.event)) {
-      reserves.granted = true;
+    const auto* dispatch = std::get_if<Dispatched>(&row.event);
+    if (dispatch != nullptr && dispatch->role == role_names[Role::debugger]) {
+      was_diagnosed =
+          std::ranges::find_first_of(dispatch->stages, stages) != dispatch->stages.end();
+    } else if (const auto* retry = std::get_if<RetryGranted>(&row.event)) {
       reserves.auto_spent |= retry->automatic;
+      if (!retry->automatic || was_diagnosed) {
+        reserves.granted = true;
+        reserves.diagnosis = retry->diagnosis;
+      }
     } else if (uses_up(row.event)) {
       reserves.granted = false;
+      reserves.diagnosis.clear();
     }
   }
   return reserves;
-}
-
-/// The answers of one phase that failed any of the stages, and count.
-std::set<const Reviewed*> failed_rounds(const Verdicts& verdicts, const Strings& stages,
-                                        Phase phase) {
-  std::set<const Reviewed*> rounds;
-  for (const auto& stage : stages) {
-    for (const auto& given : verdicts.history(stage, phase)) {
-      if (given.counts() && given.verdict->judgement == Judgement::needs_fix) {
-        rounds.insert(given.review);
-      }
-    }
-  }
-  return rounds;
 }
 
 bool is_foldable(const TaskState& state, const Stage& stage) {
@@ -62,6 +59,19 @@ int setbacks_in(const std::vector<const Attempted*>& attempts) {
   }));
 }
 
+std::set<const Reviewed*> failed_rounds(const Verdicts& verdicts, const Strings& stages,
+                                        Phase phase) {
+  std::set<const Reviewed*> rounds;
+  for (const auto& stage : stages) {
+    for (const auto& given : verdicts.history(stage, phase)) {
+      if (given.counts() && given.verdict->judgement == Judgement::needs_fix) {
+        rounds.insert(given.review);
+      }
+    }
+  }
+  return rounds;
+}
+
 ReviewPosition review_position(const TaskState& state, const Strings& stages, Mode mode) {
   const Verdicts verdicts(state);
   const auto spec_rounds = failed_rounds(verdicts, stages, Phase::spec);
@@ -70,7 +80,7 @@ ReviewPosition review_position(const TaskState& state, const Strings& stages, Mo
                                          state.all<Reviewed>().empty(),
                           .spec_failures = static_cast<int>(spec_rounds.size()),
                           .code_failures = static_cast<int>(code_rounds.size()),
-                          .reserves = reserves_after(state, mode, [&](const Event& event) {
+                          .reserves = reserves_after(state, stages, mode, [&](const Event& event) {
                             const auto* review = std::get_if<Reviewed>(&event);
                             return spec_rounds.contains(review) || code_rounds.contains(review);
                           })};
@@ -82,19 +92,32 @@ ReviewPosition review_position(const TaskState& state, const Strings& stages, Mo
 }
 
 Reserves reserves_after_verification(const TaskState& state, Mode mode) {
-  return reserves_after(state, mode, ends_round);
+  return reserves_after(state, state.planned_ids(), mode, ends_round);
 }
 
-Strings pending_diagnosis(const TaskState& state) {
-  Strings diagnosis;
-  for (const auto& row : state.rows) {
-    if (const auto* retry = std::get_if<RetryGranted>(&row.event)) {
-      diagnosis = retry->diagnosis.empty() ? Strings{} : Strings{retry->diagnosis};
-    } else if (ends_round(row.event)) {
-      diagnosis.clear();
-    }
+Strings awaiting_review(const TaskState& state) {
+  if (state.plan.review_mode != ReviewMode::per_task) {
+    return {};
   }
-  return diagnosis;
+  const Verdicts verdicts(state);
+  const auto falls_short = [&](const auto& id) { return verdicts.shortfall(id).has_value(); };
+  auto ids = state.planned_ids();
+  std::erase_if(ids, [&](const auto& id) {
+    // Folded stages are done at once. Their dependents must still wait for each of them to pass.
+    const bool has_to_wait = !state.progress(id).folded_into.empty() &&
+                             std::ranges::any_of(state.stage(id).depends_on, falls_short);
+    return !state.is_unit_done(id) || !falls_short(id) || has_to_wait;
+  });
+  return ids;
+}
+
+bool lacks_last_review(const TaskState& state) {
+  const auto count = state.planned_ids().size();
+  return state.plan.review_mode == ReviewMode::per_task && count > 1 &&
+         std::ranges::none_of(state.all<Reviewed>(), [&](const auto* review) {
+           return std::cmp_greater_equal(
+               std::ranges::count(review->verdicts, Phase::code, &Verdict::phase), count);
+         });
 }
 
 std::vector<Folded> foldable_chains(const TaskState& state) {

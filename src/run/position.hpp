@@ -14,13 +14,20 @@ std::vector<const Attempted*> attempts_on(const TaskState& state, std::string_vi
 
 int setbacks_in(const std::vector<const Attempted*>& attempts);
 
+/// The answers of one phase that failed any of the stages, and count.
+std::set<const Reviewed*> failed_rounds(const Verdicts& verdicts, const Strings& stages,
+                                        Phase phase);
+
 ReviewPosition review_position(const TaskState& state, const Strings& stages, Mode mode);
 
 /// For the failure of the latest verification.
 Reserves reserves_after_verification(const TaskState& state, Mode mode);
 
-/// The debugger's diagnosis, if the latest retry came with one and is still to be used.
-Strings pending_diagnosis(const TaskState& state);
+/// Under per-task review, the done stages whose turn it is to be reviewed.
+Strings awaiting_review(const TaskState& state);
+
+/// Under per-task review of several stages, whether no one answer has yet judged the code of all.
+bool lacks_last_review(const TaskState& state);
 
 /// Chains of untouched stages, each of which depends only on those before it and changes some of
 /// the same files.

@@ -154,6 +154,11 @@ void review_round(Session& session, const Run& run, const ReviewRound& round) {
 
 void diagnose(Session& session, const Run& run, const Strings& stages, const Oid& commit,
               const Strings& feedback) {
+  const auto lock = Lock::acquire(session.task.lock_path("automatic-retry"));
+  if (const auto state = session.task.load();
+      std::ranges::any_of(state.all<RetryGranted>(), &RetryGranted::automatic)) {
+    return;
+  }
   Visit visit(session, run, Role::debugger, stages, commit);
   const auto reply = visit
                          .consult(debugger_prompt(session, visit.state(), visit.exhibit(), feedback,

@@ -19,8 +19,8 @@ struct ReviewRound {
 /// that cannot be used is asked for once more; after that a person must decide.
 void review_round(Session& session, const Run& run, const ReviewRound& round);
 
-/// Spends the task's one automatic retry: the debugger says why the stages keep failing.
-/// `feedback` names files of the state directory.
+/// Spends the task's one automatic retry, unless another stage has just done so: the debugger says
+/// why the stages keep failing. `feedback` names files of the state directory.
 void diagnose(Session& session, const Run& run, const Strings& stages, const Oid& commit,
               const Strings& feedback);
 

@@ -14,9 +14,8 @@ constexpr std::size_t most_open_lines = 40;
 
 /// The result when end-loaded; else the stage with its fixes, the latest of which holds the others.
 Oid commit_to_judge(Session& session, const TaskState& state, const Strings& stages) {
-  return state.plan.review_mode == ReviewMode::per_task
-             ? state.unit_heads(stages.front()).back()
-             : session.workspace.branch_tip(session.task.key().result_branch());
+  return state.plan.review_mode == ReviewMode::per_task ? state.unit_heads(stages.front()).back()
+                                                        : integrate(session);
 }
 
 /// The reports on the stages as they are now that have something to mend, and a C that was dropped.
@@ -89,10 +88,13 @@ void review_in_parallel(Session& session, const Run& run, ReviewRound round) {
   code.get();
 }
 
-void open_fixes(Session& session, const TaskState& state, const ReviewStep& step) {
+void open_fixes(Session& session, const TaskState& state, const ReviewStep& step,
+                const std::string& diagnosis) {
   for (const auto& stage : step.stages) {
     auto feedback = open_reports(state, {stage});
-    append(feedback, pending_diagnosis(state));
+    if (!diagnosis.empty()) {
+      feedback.push_back(diagnosis);
+    }
     const auto id =
         open_fix(session, {.fixes = stage, .reason = "a review failed", .feedback = feedback});
     session.user->tell(fmt::format("opened stage {} for what the review found", id));
@@ -112,7 +114,11 @@ bool review_stages(Session& session, const Run& run, const Strings& stages, Fixi
   while (true) {
     const auto state = session.task.load();
     run.monitor->count(totals_of(state));
-    const auto step = next_step(review_position(state, stages, run.mode(state.plan)));
+    if (!std::ranges::all_of(stages, [&](const auto& id) { return state.is_unit_done(id); })) {
+      return false;  // Someone has opened a fix meanwhile.
+    }
+    const auto position = review_position(state, stages, run.mode(state.plan));
+    const auto step = next_step(position);
     if (step.move == ReviewMove::finished) {
       return true;
     }
@@ -138,7 +144,7 @@ bool review_stages(Session& session, const Run& run, const Strings& stages, Fixi
         break;
       case ReviewMove::fix:
         if (fixing == Fixing::allowed) {
-          open_fixes(session, state, step);
+          open_fixes(session, state, step, position.reserves.diagnosis);
         }
         return false;
       default:
@@ -148,22 +154,35 @@ bool review_stages(Session& session, const Run& run, const Strings& stages, Fixi
   }
 }
 
+Path review_lock(const Task& task, const std::string& stage) {
+  return task.lock_path("review-" + stage);
+}
+
+bool review_each(Session& session, const Run& run, Fixing fixing) {
+  const auto state = session.task.load();
+  const Verdicts verdicts(state);
+  bool passed = true;
+  for (const auto& id : state.planned_ids()) {
+    if (state.is_unit_done(id) && verdicts.shortfall(id)) {
+      const auto lock = Lock::acquire(review_lock(session.task, id));
+      passed &= review_stages(session, run, {id}, fixing);
+    }
+  }
+  return passed;
+}
+
 bool review_whole(Session& session, const Run& run) {
   const auto state = session.task.load();
-  if (state.plan.review_mode != ReviewMode::per_task ||
-      std::ranges::any_of(state.all<Reviewed>(), &Reviewed::last)) {
-    return false;
+  const auto stages = state.planned_ids();
+  if (stages.size() == 1 && state.all<LastReviewSkipped>().empty()) {
+    session.record(LastReviewSkipped{"there is only one stage, and it has had its own review"});
   }
-  const auto stages = reviewed_stages(state);
-  if (stages.size() == 1) {
-    if (state.all<LastReviewSkipped>().empty()) {
-      session.record(LastReviewSkipped{"there is only one stage, and it has had its own review"});
-    }
+  if (!lacks_last_review(state)) {
     return false;
   }
   review_round(session, run,
                {.stages = stages,
-                .commit = session.workspace.branch_tip(session.task.key().result_branch()),
+                .commit = integrate(session),
                 .phase = Phase::code,
                 .last = true,
                 .directive = run.options.directive});

@@ -40,12 +40,12 @@ std::future<void> start_suite(const Session& session, const Run& run, const Oid&
   });
 }
 
-/// Per-task reviews are the scheduler's, all but the last.
+/// The scheduler has left only those per-task reviews that were another run's or another stage's.
 bool review_result(Session& session, const Run& run, const TaskState& state) {
   if (state.plan.review_mode != ReviewMode::per_task) {
     return review_stages(session, run, reviewed_stages(state), Fixing::allowed);
   }
-  return !review_whole(session, run);
+  return review_each(session, run, Fixing::allowed) && !review_whole(session, run);
 }
 
 /// What went wrong, as a file of the state directory.
@@ -63,8 +63,7 @@ std::string keep_failures(const Task& task, const Verified& outcome) {
 }
 
 /// Opens fix stages if a retry is to be had, and returns whether it did.
-bool retry_after(Session& session, const Run& run, const Verified& outcome,
-                 const Reserves& reserves) {
+bool retry_after(Session& session, const Run& run, const Verified& outcome, Reserves reserves) {
   const auto move = last_resort(reserves);
   const auto state = session.task.load();
   if (move == ReviewMove::hard_gate || !audit_reviews(session.task, state).empty()) {
@@ -82,7 +81,10 @@ bool retry_after(Session& session, const Run& run, const Verified& outcome,
   Strings feedback{keep_failures(session.task, outcome)};
   if (move == ReviewMove::debug) {
     diagnose(session, run, stages, outcome.commit, feedback);
-    append(feedback, pending_diagnosis(session.task.load()));
+    reserves = reserves_after_verification(session.task.load(), reserves.mode);
+  }
+  if (!reserves.diagnosis.empty()) {
+    feedback.push_back(reserves.diagnosis);
   }
   for (const auto& id : stages) {
     open_fix(session, {.fixes = id, .reason = "verification failed", .feedback = feedback});
@@ -99,13 +101,11 @@ class PlanRun {
       run_stages(session_, run_);
       const auto state = session_.task.load();
       const auto asked_for = std::exchange(run_.options.stage, "");
-      if (const auto unfinished = state.unfinished(); !unfinished.empty()) {
+      if (!state.unfinished().empty()) {
         if (!asked_for.empty()) {
           return {};
         }
-        throw refusal("nothing more is ready: stage {} is held by someone else",
-                      quoted_list(state.ids_with(Status::started)))
-            .hint("run this again when that is done, or: git okstra stage release N");
+        throw nothing_more_ready(state);
       }
       if (auto result = conclude()) {
         return std::move(*result);
@@ -186,6 +186,9 @@ RunResult run_plan(Session& session, const Run& run) {
       std::ignore = run.seat(session.workspace.config(), role);
     }
   }
+  for (const auto& id : run.options.allow_irreversible) {
+    std::ignore = state.stage(id);
+  }
   if (run.options.fold) {
     fold_chains(session);
   }
@@ -206,15 +209,8 @@ bool review_plan(Session& session, const Run& run) {
                   quoted_list(unfinished))
         .hint("see what is left: git okstra status");
   }
-  const auto review_each = [&] {
-    bool passed = true;
-    for (const auto& id : state.planned_ids()) {
-      passed &= !state.is_unit_done(id) || review_stages(session, run, {id}, Fixing::withheld);
-    }
-    return passed;
-  };
   return keeping_record(session.task, [&] {
-    if (is_per_task && !review_each()) {
+    if (is_per_task && !review_each(session, run, Fixing::withheld)) {
       return false;
     }
     if (!unfinished.empty()) {
@@ -222,7 +218,7 @@ bool review_plan(Session& session, const Run& run) {
     }
     integrate(session);
     if (is_per_task) {
-      return !review_whole(session, run) || review_each();
+      return !review_whole(session, run) || review_each(session, run, Fixing::withheld);
     }
     // A person who asks for reviews gets them, even where none is required.
     const auto required = reviewed_stages(state);

@@ -7,12 +7,17 @@
 #include "run/jobs.hpp"
 #include "run/position.hpp"
 #include "run/reviews.hpp"
+#include "run/stops.hpp"
 #include "stage/amend.hpp"
 #include "stage/done.hpp"
-#include "util/signals.hpp"
 
 namespace okstra {
 namespace {
+
+/// The stage is not to be had now: it is taken, done or waiting.
+struct Unavailable : Error {
+  explicit Unavailable(Error error) : Error(std::move(error)) {}
+};
 
 /// The stages that a run could take now, the most urgent first.
 Strings candidates(const TaskState& state) {
@@ -27,6 +32,8 @@ Strings candidates(const TaskState& state) {
   std::ranges::stable_sort(ids, std::greater(), [&](const auto& id) {
     return lengths[state.positions.at(state.root_of(id))];
   });
+  // These may wait for an answer, during which nothing else can be started.
+  std::ranges::stable_partition(ids, [&](const auto& id) { return !state.stage(id).irreversible; });
   return ids;
 }
 
@@ -35,38 +42,51 @@ class Scheduler {
   Scheduler(Session& session, const Run& run) : session_(session), run_(run) {}
 
   void run() {
-    if (!run_.options.stage.empty()) {
-      choose_only_stage();
+    if (run_.options.stage == any_stage) {
+      start_first();
+    } else if (!run_.options.stage.empty()) {
+      start_named(run_.options.stage);
     }
     while (true) {
-      while (!halted_ && jobs_.size() < run_.options.jobs && start_something()) {
+      while (!stops_.halts_all() && jobs_.size() < run_.options.jobs && start_something()) {
       }
       if (jobs_.size() == 0) {
         break;
       }
       collect(jobs_.wait());
     }
-    throw_if_interrupted();
-    if (!stops_.empty()) {
-      throw_stops();
+    for (const auto& [id, crowded] : crowded_) {
+      stops_.keep(std::make_exception_ptr(crowded));
     }
+    stops_.raise();
   }
 
  private:
-  void choose_only_stage() {
+  void start_named(const std::string& id) {
     const auto state = session_.task.load();
-    auto id = run_.options.stage;
-    if (id == any_stage) {
-      const auto open = candidates(state);
-      const auto first = std::ranges::min_element(
-          open, {}, [&](const auto& candidate) { return state.positions.at(candidate); });
-      id = first == open.end() ? id : *first;
-    }
-    const bool lacks_review = state.is(Status::done, id) && Verdicts(state).shortfall(id);
     only_ = state.root_of(id);
-    if (!lacks_review) {
+    if (!state.is(Status::done, id) || !Verdicts(state).shortfall(id)) {
       start_stage(state, id);
     }
+  }
+
+  /// Takes the first in plan order that no other run has; a stage is open until it is reviewed.
+  void start_first() {
+    const auto state = session_.task.load();
+    auto open = candidates(state);
+    const auto unreviewed = awaiting_review(state);
+    append(open, unreviewed);
+    std::ranges::sort(open, {}, [&](const auto& id) { return state.positions.at(id); });
+    for (const auto& id : open) {
+      only_ = state.root_of(id);
+      if (contains(unreviewed, id) ? try_review(id) : try_stage(state, id)) {
+        return;
+      }
+    }
+    const auto now = session_.task.load();
+    throw now.unfinished().empty()
+        ? refusal("no stage is ready: all are done").hint("review and verify them: git okstra run")
+        : nothing_more_ready(now);
   }
 
   /// Returns whether anything came of it, so that it is worth looking again.
@@ -79,56 +99,78 @@ class Scheduler {
       return (only_.empty() || root == only_) && !jobs_.is_running(id) && !jobs_.is_running(root) &&
              !jobs_.is_running(lead) && !stopped_.contains(id) && !put_off_.contains(id);
     };
-    if (state.plan.review_mode == ReviewMode::per_task) {
-      const Verdicts verdicts(state);
-      for (const auto& id : state.planned_ids()) {
-        const auto unit = state.unit(id);
-        if (state.is_unit_done(id) && std::ranges::all_of(unit, is_open) &&
-            verdicts.shortfall(id)) {
-          start_review(id);
-          return true;
-        }
+    for (const auto& id : awaiting_review(state)) {
+      if (std::ranges::all_of(state.unit(id), is_open) && try_review(id)) {
+        return true;
       }
     }
+    std::erase_if(crowded_, [&](const auto& entry) {
+      return !Board(state).collision({.id = entry.first, .files = entry.second.files});
+    });
     for (const auto& id : candidates(state)) {
-      if (is_open(id)) {
-        attempt(id, [&] { start_stage(state, id); });
+      if (is_open(id) && !crowded_.contains(id)) {
+        try {
+          if (!try_stage(state, id)) {
+            put_off_.insert(id);
+          }
+        } catch (...) {
+          stop(id, std::current_exception());
+        }
         return true;
       }
     }
     return false;
   }
 
-  void start_review(const std::string& id) {
-    auto lock = Lock::try_acquire(session_.task.lock_path("review-" + id));
+  /// False if another run is at it.
+  bool try_review(const std::string& id) {
+    auto lock = Lock::try_acquire(review_lock(session_.task, id));
     if (!lock) {
-      put_off_.insert(id);
-      return;
+      return false;
     }
     jobs_.start(id, [&run = run_, id, session = session_.fork(), held = std::move(lock)]() mutable {
       review_stages(session, run, {id}, Fixing::allowed);
     });
+    return true;
   }
 
-  void start_stage(const TaskState& state, const std::string& id) {
-    if (const auto* stage = state.find(id); stage != nullptr && !state.is(Status::done, id)) {
-      check_budget(state, run_.options.limits);
-      check_context(session_.task, state, *stage);
-      if (stage->irreversible && attempts_on(state, id).empty()) {
-        clear_irreversible(state, *stage);
-      }
-    }
+  /// False if another run came first, or a conflict has to be resolved before.
+  bool try_stage(const TaskState& state, const std::string& id) {
     try {
-      jobs_.start(id, [&run = run_, reservation = reserve_stage(session_, id, Driver::run),
-                       session = session_.fork()]() mutable {
-        implement_stage(session, run, reservation);
-      });
+      start_stage(state, id);
+      return true;
     } catch (const ConflictError& error) {
       if (!only_.empty()) {
         throw;
       }
       hand_over_conflict(session_, error.conflict);
-      put_off_.insert(id);
+    } catch (const Unavailable&) {  // NOLINT(bugprone-empty-catch): the run that has it goes on
+    }
+    return false;
+  }
+
+  void start_stage(const TaskState& state, const std::string& id) {
+    if (const auto& stage = state.stage(id); !state.is(Status::done, id)) {
+      check_budget(state, run_.options.limits);
+      check_context(session_.task, state, stage);
+      if (stage.irreversible && attempts_on(state, id).empty()) {
+        clear_irreversible(state, stage);
+      }
+    }
+    jobs_.start(id, [&run = run_, reservation = reserve(id), session = session_.fork()]() mutable {
+      implement_stage(session, run, reservation);
+    });
+  }
+
+  Reservation reserve(const std::string& id) {
+    try {
+      return reserve_stage(session_, id, Driver::run);
+    } catch (const Error& error) {
+      const auto now = session_.task.load();
+      if (error.exit == Exit::refused && Board(now).readiness(now.stage(id)) != Readiness::ready) {
+        throw Unavailable(error);
+      }
+      throw;
     }
   }
 
@@ -144,53 +186,34 @@ class Scheduler {
 
   void collect(const Jobs::Ended& ended) {
     put_off_.clear();
-    if (ended.failure) {
-      attempt(ended.name, [&] { std::rethrow_exception(ended.failure); });
-    }
-  }
-
-  /// Keeps a failure for the end, and keeps the stage from being tried again.
-  void attempt(const std::string& id, const std::function<void()>& action) {
-    try {
-      action();
+    if (!ended.failure) {
       return;
-    } catch (const Interrupted&) {
-      halted_ = true;
-    } catch (const Halt& halt) {
-      if (!std::exchange(halted_, true)) {
-        stops_.push_back(halt);
-      }
-    } catch (const HardGate& gate) {
-      append(gate_lines_, gate.lines);
-      stops_.push_back(gate);
-    } catch (const Error& error) {
-      if (std::ranges::find(stops_, error.message, &Error::message) == stops_.end()) {
-        stops_.push_back(error);
-      }
     }
-    stopped_.insert(id);
+    try {
+      std::rethrow_exception(ended.failure);
+    } catch (const Crowded& crowded) {
+      session_.user->tell(crowded.message);
+      crowded_.emplace(ended.name, crowded);
+    } catch (...) {
+      stop(ended.name, ended.failure);
+    }
   }
 
-  [[noreturn]] void throw_stops() {
-    std::ranges::stable_sort(stops_, {}, &Error::exit);
-    auto last = stops_.back();
-    stops_.pop_back();
-    Strings details;
-    for (const auto& stop : stops_) {
-      append(details, split(stop.transcript(), '\n'));
+  void stop(const std::string& id, const std::exception_ptr& failure) {
+    stops_.keep(failure);
+    stopped_.insert(id);
+    if (!stops_.halts_all() && jobs_.size() > 0) {
+      session_.user->tell(fmt::format("stage {} has stopped; the others go on first", id));
     }
-    append(details, last.details);
-    throw HardGate(std::move(last).with_details(details), gate_lines_);
   }
 
   Session& session_;
   const Run& run_;
   std::string only_;
   std::set<std::string> stopped_;
-  std::set<std::string> put_off_;  ///< Until some job ends.
-  std::vector<Error> stops_;
-  Strings gate_lines_;
-  bool halted_ = false;
+  std::set<std::string> put_off_;           ///< Until some job ends.
+  std::map<std::string, Crowded> crowded_;  ///< Until the files are free.
+  Stops stops_;
   Jobs jobs_;
 };
 
@@ -199,6 +222,16 @@ class Scheduler {
 void run_stages(Session& session, const Run& run) {
   finish_folded_stages(session);
   Scheduler(session, run).run();
+}
+
+Error nothing_more_ready(const TaskState& state) {
+  const auto held = state.ids_with(Status::started);
+  if (held.empty()) {
+    return refusal("no stage is ready: the rest waits for a review that is someone else's")
+        .hint("see which: git okstra status");
+  }
+  return refusal("no stage is ready: stage {} is held by someone else", quoted_list(held))
+      .hint("run this again when that is done, or: git okstra stage release {}", held.front());
 }
 
 void hand_over_conflict(Session& session, const Conflict& conflict) {
@@ -212,8 +245,10 @@ void hand_over_conflict(Session& session, const Conflict& conflict) {
     error.exit = Exit::decision;
     throw error;
   }
-  session.user->tell(fmt::format("{}; stage {} is to resolve that", error.message,
-                                 open_merge_fix(session, conflict)));
+  // Every stage that builds on the conflict meets it, and one fix serves them all.
+  if (const auto id = open_merge_fix(session, conflict); state.find(id) == nullptr) {
+    session.user->tell(fmt::format("{}; stage {} is to resolve that", error.message, id));
+  }
 }
 
 }  // namespace okstra

@@ -10,6 +10,9 @@ namespace okstra {
 /// holds up only those that depend on it; the stops are thrown together at the end.
 void run_stages(Session& session, const Run& run);
 
+/// Why unfinished stages remain although none can be started.
+Error nothing_more_ready(const TaskState& state);
+
 /// Opens the stage in which a worker is to resolve the conflict, unless that has been tried enough.
 void hand_over_conflict(Session& session, const Conflict& conflict);
 

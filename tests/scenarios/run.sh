@@ -278,7 +278,8 @@ test_a_chain_on_the_same_files_folds_into_one_dispatch() {
 test_bad_flags_are_refused_by_name() {
   crew_with_plan '' 1
   local flag
-  for flag in --bogus '-j 0' '--mode fast' '--wait soon' '--max-cost much' '--executor nobody'; do
+  for flag in --bogus '-j 0' '--mode fast' '--wait soon' '--max-cost much' '--executor nobody' \
+    '--allow-irreversible 9'; do
     # shellcheck disable=SC2086 # A flag and its value.
     expect 2 git okstra run $flag
     assert_contains "$ERR" "${flag#* }"

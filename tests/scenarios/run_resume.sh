@@ -110,4 +110,32 @@ test_progress_is_live_on_a_terminal_and_plain_elsewhere() {
   assert_contains "$OUT" '1/2 stages done'
 }
 
+test_the_wait_starts_at_the_rate_limit_and_not_with_the_dispatch() {
+  crew_with_plan '' 1
+  script <<<'implement() { (($(wc -l <"$SANDBOX/calls") > 1)) || { sleep 1.1 && exit 75; }; work; }'
+  expect 0 git okstra run --wait 1s
+}
+
+test_the_first_ready_stage_resumes_at_its_own_review() {
+  crew_with_plan 'review_mode: per-task' 1 2:1
+  script <<<'review() { exit 75; }'
+  expect 3 git okstra run --stage auto
+  script </dev/null
+  expect 0 git okstra run --stage auto
+  assert_equal "$(calls implementer) $(stage_state 2)" '1 ready'
+}
+
+test_a_question_on_a_terminal_is_answered_below_the_live_progress() {
+  crew_with_plan '' 1
+  script <<'END'
+implement() {
+  grep -qs 'Answer: metric' .okstra/context/directive.md && work && return
+  printf 'Files: 1.txt\n\nSTATUS: NEEDS_CONTEXT\nQUESTION: which units?\n'
+}
+END
+  expect 0 env TERM=xterm script -qefc 'git okstra run' "$SANDBOX/screen" \
+    < <(await "grep -qs 'Your answer:' '$SANDBOX/screen'" && echo metric)
+  assert_contains "$OUT" 'asks: which units?'
+}
+
 run_tests

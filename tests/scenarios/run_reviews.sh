@@ -178,4 +178,15 @@ verdict() { [[ $1$OKSTRA_ATTEMPT == B1 ]] && echo NEEDS_FIX || echo PASS; }'
   assert_equal "$(git show $RESULT:1.txt | xargs)" 'x y'
 }
 
+test_verification_requires_the_last_look_at_the_whole() {
+  crew_with_plan 'review_mode: per-task' 1 2
+  script <<<'review() { [[ $OKSTRA_TIDS != "T1 T2" ]] || exit 75; blocks "$1"; }'
+  expect 3 git okstra run
+  expect 1 git okstra verify
+  assert_contains "$ERR" 'the last review of the whole is missing'
+  script </dev/null
+  expect 0 git okstra review
+  expect 0 git okstra verify
+}
+
 run_tests

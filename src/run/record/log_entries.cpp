@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "ledger/verdicts.hpp"
+#include "run/position.hpp"
 #include "run/record/review_files.hpp"
 #include "run/record/text.hpp"
 #include "stage/amend.hpp"
@@ -21,20 +22,6 @@ std::string model_change(std::string_view words, const std::string& from, const 
 
 bool is_end_loaded(const TaskState& state) {
   return state.plan.review_mode != ReviewMode::per_task;
-}
-
-/// The rounds in which a verdict that counts asked for a fix.
-std::set<const Reviewed*> failed_rounds(const Verdicts& verdicts, const Strings& stages,
-                                        Phase phase) {
-  std::set<const Reviewed*> rounds;
-  for (const auto& stage : stages) {
-    for (const auto& given : verdicts.history(stage, phase)) {
-      if (given.counts() && given.verdict->judgement == Judgement::needs_fix) {
-        rounds.insert(given.review);
-      }
-    }
-  }
-  return rounds;
 }
 
 /// Turns the ledger's rows, oldest first, into the rows and notes of the log.

@@ -1,0 +1,43 @@
+#include "run/stops.hpp"
+
+#include "run/reviews.hpp"
+#include "util/signals.hpp"
+
+namespace okstra {
+
+void Stops::keep(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const Interrupted&) {
+    halts_all_ = true;
+  } catch (const Halt& halt) {
+    if (!std::exchange(halts_all_, true)) {
+      errors_.push_back(halt);
+    }
+  } catch (const HardGate& gate) {
+    append(gate_lines_, gate.lines);
+    errors_.push_back(gate);
+  } catch (const Error& error) {
+    if (std::ranges::find(errors_, error.message, &Error::message) == errors_.end()) {
+      errors_.push_back(error);
+    }
+  }
+}
+
+void Stops::raise() {
+  throw_if_interrupted();
+  if (errors_.empty()) {
+    return;
+  }
+  std::ranges::stable_sort(errors_, {}, &Error::exit);
+  auto last = errors_.back();
+  errors_.pop_back();
+  Strings details;
+  for (const auto& error : errors_) {
+    append(details, split(error.transcript(), '\n'));
+  }
+  append(details, last.details);
+  throw HardGate(std::move(last).with_details(details), gate_lines_);
+}
+
+}  // namespace okstra

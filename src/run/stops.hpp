@@ -1,0 +1,28 @@
+#pragma once
+
+#include <exception>
+#include <vector>
+
+#include "util/error.hpp"
+
+namespace okstra {
+
+/// Keeps what has stopped single stages while the others go on, to be reported together.
+class Stops {
+ public:
+  /// A failure that is neither an Error nor an interruption is thrown on.
+  void keep(const std::exception_ptr& failure);
+
+  /// Whether some stop holds for every stage, so that no other should start.
+  [[nodiscard]] bool halts_all() const { return halts_all_; }
+
+  /// Throws the stop with the highest exit code, if there is any, with the others as its details.
+  void raise();
+
+ private:
+  std::vector<Error> errors_;
+  Strings gate_lines_;
+  bool halts_all_ = false;
+};
+
+}  // namespace okstra
