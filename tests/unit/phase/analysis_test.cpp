@@ -29,7 +29,7 @@ Value with(std::string_view json, std::string_view from, std::string_view to) {
   return answer_of(replace_all(json, from, to));
 }
 
-AnalysisFinding rated(std::string id, std::string severity, std::string effort) {
+AnalysisFinding rated(const std::string& id, std::string severity, std::string effort) {
   return {.id = id, .title = id, .severity = std::move(severity), .effort = std::move(effort)};
 }
 
@@ -37,7 +37,7 @@ const ReportPlace some_place{TaskKey("health", "scan"), "report.md"};
 
 TEST_CASE("the object in a reply is found among words and fences") {
   for (const auto* reply :
-       {R"({"a": "}"})", "Sure: {\"a\": \"}\"} Done.",
+       {R"({"a": "}"})", R"(Sure: {"a": "}"} Done.)",
         "Like {this}:\r\n```json\r\n{\"a\": 0}\r\n```\n```json\n{\"a\": \"}\"}\n```\nOr {so}."}) {
     CHECK(json_in_reply(reply)["a"].text() == "}");
   }
@@ -131,7 +131,7 @@ TEST_CASE("a drafted plan is refused unless it reads back as it was meant") {
       "stages": [{"id": "1", "title": "x | y", "files": ["app/__init__.py"], "depends_on": [],
                   "steps": ["## Stage 9"], "post": ["test `echo a` = a | cat"]}]})";
   auto grounds = small_commit();
-  CHECK(drafted_plan_faults(answer_of(good), "A", grounds) == Strings{});
+  CHECK(drafted_plan_faults(answer_of(good), "A", grounds).empty());
   CHECK(drafted_plan_faults(answer_of(good), "b", grounds).size() == 1);
   const auto [from, to] =
       GENERATE(table<std::string, std::string>({{"[],", "[\"1\"],"},
