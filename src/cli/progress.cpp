@@ -81,7 +81,7 @@ class LiveMonitor : public Monitor {
     return lines;
   }
 
-  /// Paints without the mutex, since the screen may be held for as long as a question is open.
+  /// Paints without the mutex, so that a slow terminal holds up no stage.
   void paint() {
     for (std::unique_lock lock(mutex_); !finished_;) {
       auto lines = picture();

@@ -108,7 +108,19 @@ class TaskJudge {
     if (const auto lacking = verdicts_.shortfall(stage)) {
       return refuse(*lacking).hint("review it: git okstra review --task {}", key);
     }
+    if (owes_last_review(state_) && is_whole_result()) {
+      return refusal("the result of '{}' may not go to '{}': its last review is missing", key,
+                     outgoing_.destination)
+          .hint("review it: git okstra review --task {}", key);
+    }
     return std::nullopt;
+  }
+
+  [[nodiscard]] bool is_whole_result() const {
+    return std::ranges::all_of(state_.planned_ids(), [&](const auto& id) {
+      return state_.is(Status::done, id) &&
+             workspace_.repository().is_ancestor(state_.progress(id).done.head, outgoing_.tip);
+    });
   }
 
   Workspace& workspace_;

@@ -51,6 +51,7 @@ struct Folder {
     if (auto* progress = move_to(Status::started, start.stage)) {
       progress->start = start;
       progress->prepared = false;
+      progress->by_worker |= start.driver == Driver::run;
     }
   }
 
@@ -104,10 +105,6 @@ struct Folder {
 
   void operator()(const ByProductsSeen& seen) const {
     state.by_products.insert(seen.paths.begin(), seen.paths.end());
-  }
-
-  void operator()(const Attempted& attempt) const {
-    state.progress_by_id[attempt.stage].by_worker = true;
   }
 
   /// The other rows are read where they matter.

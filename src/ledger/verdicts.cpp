@@ -36,6 +36,19 @@ Strings reviewed_stages(const TaskState& state) {
   return ids;
 }
 
+bool lacks_last_review(const TaskState& state) {
+  const auto count = state.planned_ids().size();
+  return state.plan.review_mode == ReviewMode::per_task && count > 1 &&
+         std::ranges::none_of(state.all<Reviewed>(), [&](const auto* review) {
+           return std::cmp_greater_equal(
+               std::ranges::count(review->verdicts, Phase::code, &Verdict::phase), count);
+         });
+}
+
+bool owes_last_review(const TaskState& state) {
+  return lacks_last_review(state) && !state.all<Dispatched>().empty();
+}
+
 Verdicts::Verdicts(const TaskState& state) : state_(&state) {
   for (const auto* review : state.all<Reviewed>()) {
     for (const auto& verdict : review->verdicts) {

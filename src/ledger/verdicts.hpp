@@ -25,6 +25,12 @@ bool needs_review(const TaskState& state, std::string_view stage);
 /// The planned stages that need reviews, in plan order.
 Strings reviewed_stages(const TaskState& state);
 
+/// Under per-task review of several stages, whether no one answer has yet judged the code of all.
+bool lacks_last_review(const TaskState& state);
+
+/// The same, where that review is required: a person's own verdicts need no closing one.
+bool owes_last_review(const TaskState& state);
+
 /// A verdict, with the answer that it came in.
 struct Given {
   const Verdict* verdict = nullptr;

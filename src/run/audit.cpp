@@ -105,7 +105,7 @@ Strings audit_reviews(const Task& task, const TaskState& state) {
       }
     }
   }
-  if (lacks_last_review(state) && !state.all<Dispatched>().empty()) {
+  if (owes_last_review(state)) {
     findings.emplace_back("the last review of the whole is missing; run: git okstra review");
   }
   append(findings, audit_log(task.task_dir(state), parallel));

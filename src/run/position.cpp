@@ -111,15 +111,6 @@ Strings awaiting_review(const TaskState& state) {
   return ids;
 }
 
-bool lacks_last_review(const TaskState& state) {
-  const auto count = state.planned_ids().size();
-  return state.plan.review_mode == ReviewMode::per_task && count > 1 &&
-         std::ranges::none_of(state.all<Reviewed>(), [&](const auto* review) {
-           return std::cmp_greater_equal(
-               std::ranges::count(review->verdicts, Phase::code, &Verdict::phase), count);
-         });
-}
-
 std::vector<Folded> foldable_chains(const TaskState& state) {
   std::vector<Folded> chains;
   std::map<std::string, std::size_t> chain_ending_in;

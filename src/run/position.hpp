@@ -26,9 +26,6 @@ Reserves reserves_after_verification(const TaskState& state, Mode mode);
 /// Under per-task review, the done stages whose turn it is to be reviewed.
 Strings awaiting_review(const TaskState& state);
 
-/// Under per-task review of several stages, whether no one answer has yet judged the code of all.
-bool lacks_last_review(const TaskState& state);
-
 /// Chains of untouched stages, each of which depends only on those before it and changes some of
 /// the same files.
 std::vector<Folded> foldable_chains(const TaskState& state);

@@ -22,9 +22,7 @@ void merge_in(Session& session, const Git& git, const Oid& commit, const Strings
   append(arguments, options);
   arguments.push_back(commit);
   const auto result = git.attempt(arguments);
-  if (!merge_heads(git).empty()) {
-    session.user->warn("a merge is under way in the worktree: resolve its conflicts, and commit");
-  } else if (!result.ok()) {
+  if (!result.ok() && merge_heads(git).empty()) {
     throw refusal("cannot merge {} into '{}'", abbreviated(commit), git.location().top.native())
         .with_details(split(result.err, '\n'))
         .hint("commit the work that is there, then start the stage again");
@@ -77,6 +75,9 @@ Path prepare_stage(Session& session, const Reservation& reservation, Commands co
   }
   if (progress.fix && progress.fix->merge) {
     merge_in(session, git, progress.fix->merge->theirs, {"--no-ff", "--no-commit"});
+  }
+  if (progress.start.driver == Driver::person && !merge_heads(git).empty()) {
+    session.user->warn("a merge is under way in the worktree: resolve its conflicts, and commit");
   }
   session.record(Prepared{stage.id, commands == Commands::withhold && !state.plan.setup.empty()});
   return progress.start.worktree;

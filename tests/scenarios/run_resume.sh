@@ -138,4 +138,20 @@ END
   assert_contains "$OUT" 'asks: which units?'
 }
 
+test_an_open_question_holds_up_no_other_stage() {
+  crew_with_plan '' 1 2
+  script <<'END'
+implement() {
+  if [[ $OKSTRA_STAGE == 2 ]]; then
+    until grep -qs 'Your answer' "$SANDBOX/screen"; do sleep 0.05; done
+  elif ! grep -qs metric .okstra/context/directive.md; then
+    printf 'STATUS: NEEDS_CONTEXT\nQUESTION: which units?\n' && return
+  fi
+  work
+}
+END
+  { await 'git okstra log | grep -q "stage 2 done"' && echo metric; } |
+    expect 0 env TERM=xterm script -qefc 'git okstra run' "$SANDBOX/screen"
+}
+
 run_tests

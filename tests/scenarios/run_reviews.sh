@@ -184,9 +184,22 @@ test_verification_requires_the_last_look_at_the_whole() {
   expect 3 git okstra run
   expect 1 git okstra verify
   assert_contains "$ERR" 'the last review of the whole is missing'
+  git init -q --bare ../remote.git
+  expect 1 git push ../remote.git $RESULT:refs/heads/feature
+  assert_contains "$ERR" 'its last review is missing'
   script </dev/null
   expect 0 git okstra review
   expect 0 git okstra verify
+}
+
+test_a_workers_edits_need_review_even_if_it_never_answered() {
+  crew_with_plan '' 1
+  script <<<'implement() { work; exit 75; }'
+  expect 3 git okstra run
+  expect 0 git okstra stage done 1 -m 'One'
+  expect 0 git okstra integrate
+  expect 1 git okstra verify
+  assert_contains "$ERR" 'its phase B review is missing'
 }
 
 run_tests
