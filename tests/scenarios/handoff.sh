@@ -238,7 +238,7 @@ test_the_push_gate_judges_the_push_even_without_the_hooks() {
   git okstra uninstall
   write .okstra/briefs/some/thing.md 'Not a brief'
   small_plan '' 1 >plan.md
-  approve_plan
+  commit_and_approve
   expect 0 git okstra run
   expect 1 git okstra handoff --publish
   assert_contains "$ERR" '.okstra/briefs/some/thing.md:1: error'

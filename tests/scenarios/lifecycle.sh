@@ -196,7 +196,7 @@ test_do_refuses_before_it_writes_and_takes_over_no_other_task() {
   expect 1 git okstra 'do' "$REQUEST" --yes
   assert_contains "$ERR" 'is finished'
   small_plan '' 1 >plan.md
-  approve_plan
+  commit_and_approve
   expect 1 git okstra 'do' "$REQUEST" --task plans/plan --yes
   assert_contains "$ERR" 'belongs to another plan'
 }

@@ -71,7 +71,7 @@ test_a_criterion_that_the_criteria_file_lacks_stops_the_dispatch() {
   hire_crew
   small_plan '' 1 | sed 's/^## Stage 1$/&\n\n- ac: AC-9/' >plan.md
   write acceptance-criteria.md '## AC-1: Something'
-  approve_plan
+  commit_and_approve
   expect 1 git okstra run
   assert_contains "$ERR" "'AC-9' is not in acceptance-criteria.md"
   assert_equal "$(calls) $(stage_state 1)" '0 ready'
@@ -190,7 +190,7 @@ test_a_hook_that_rewrites_files_has_them_tested_again() {
   chmod +x .git/hooks/pre-commit
   git okstra init >/dev/null 2>&1
   small_plan 'gate: receipt' 1 >plan.md
-  approve_plan
+  commit_and_approve
   expect 0 git okstra run
   assert_equal "$(git show $RESULT:1.txt | xargs) $(calls implementer)" '1 tidy 1'
 }
@@ -238,7 +238,7 @@ END
 test_an_irreversible_stage_needs_its_own_word() {
   hire_crew
   small_plan '' 1 2 | sed 's/^## Stage [12]$/&\n\n- irreversible: true/' >plan.md
-  approve_plan
+  commit_and_approve
   expect 3 git okstra run --yes --allow-irreversible 1
   assert_contains "$ERR" '--allow-irreversible 2'
   assert_equal "$(stage_state 1) $(stage_state 2)" 'done ready'
@@ -265,7 +265,7 @@ END
 test_a_chain_on_the_same_files_folds_into_one_dispatch() {
   hire_crew
   small_plan '' 1 2:1 3:2 4:3 | sed 's/^- `[123].txt`$/&\n- `shared.txt`/' >plan.md
-  approve_plan
+  commit_and_approve
   script <<<'implement() { if [[ $OKSTRA_STAGE == 1 ]]; then echo x | tee 1.txt 2.txt 3.txt; else work; fi; }'
   expect 0 git okstra run --fold
   assert_equal "$(calls implementer)" 2

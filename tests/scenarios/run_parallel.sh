@@ -88,7 +88,7 @@ END
 test_what_depends_on_a_folded_chain_waits_for_the_reviews_of_all_of_it() {
   hire_crew
   small_plan 'review_mode: per-task' 1 2:1 3:2 | sed 's/^- `[12].txt`$/&\n- `shared.txt`/' >plan.md
-  approve_plan
+  commit_and_approve
   script <<'END'
 implement() { work; [[ $OKSTRA_STAGE != 1 ]] || echo 2 >2.txt; }
 verdict() { [[ $2 == T1 ]] && ((OKSTRA_ATTEMPT < 3)) && [[ $1 == B ]] && echo NEEDS_FIX || echo PASS; }

@@ -67,7 +67,7 @@ test_auto_mode_has_one_retry_with_the_debugger() {
   hire_crew
   small_plan '' 1 >plan.md
   write spec.md '# Spec' '' '**§auto**: true'
-  approve_plan
+  commit_and_approve
   script <<'END'
 verdict() { [[ $1 == B ]] && echo NEEDS_FIX || echo PASS; }
 implement() { work; [[ $OKSTRA_STAGE != 1.fix2 ]] || grep -rq off-by-one .okstra/context/feedback; }

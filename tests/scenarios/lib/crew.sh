@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # For scenarios of `git okstra run`: a repository, a small plan and the worker of crew_worker.sh.
 
+# shellcheck source=plans.sh
+source "$SOURCE_DIR/tests/scenarios/lib/plans.sh"
+
 TASK_DIR=.okstra/tasks/plans/plan
 RESULT=okstra/plans/plan/result
 export TASK_DIR RESULT
@@ -14,25 +17,17 @@ hire_crew() {
 }
 
 # small_plan FRONT_MATTER ID[:DEPENDENCIES]...: stage ID has to write ID.txt.
-# shellcheck disable=SC2016 # The backticks are Markdown.
 small_plan() {
-  local stage id
-  printf -- '---\napproved: true\n%s\n---\n\n## Stage Map\n\n' "$1"
-  printf '| Stage | Title | depends-on |\n|---|---|---|\n'
+  local stage id entries=()
   for stage in "${@:2}"; do
     id=${stage%%:*}
     stage=${stage#"$id"}
-    echo "| $id | Part $id | ${stage#:} |"
+    entries+=("$id;${stage#:};$id.txt;test -s $id.txt")
   done
-  for stage in "${@:2}"; do
-    id=${stage%%:*}
-    printf '\n## Stage %s\n\n### Files\n- `%s.txt`\n\n' "$id" "$id"
-    printf '### Stage Validation\n- post: `test -s %s.txt`\n\n' "$id"
-    printf '### Stage Exit Contract\nIt exists.\n\n### Rollback\nRemove it.\n'
-  done
+  plan_text "approved: true"$'\n'"$1" "${entries[@]}"
 }
 
-approve_plan() {
+commit_and_approve() {
   commit_all 'Plan'
   expect 0 git okstra approve plan.md --yes
 }
@@ -41,7 +36,7 @@ approve_plan() {
 crew_with_plan() {
   hire_crew
   small_plan "$@" >plan.md
-  approve_plan
+  commit_and_approve
 }
 
 # Replaces functions of the worker with those on standard input.

@@ -30,10 +30,10 @@ solve() {
   esac
 }
 
-# write_plan [FRONT_MATTER_LINE | 'ID;DEPENDS;FILES;POST;PRE;READS']...: writes plan.md, whose key
-# is plans/plan. Lists are separated by commas. POST is `true` unless given, and absent for '-'.
+# plan_text [FRONT_MATTER_LINE | 'ID;DEPENDS;FILES;POST;PRE;READS']...: prints a Stage Map plan.
+# Lists are separated by commas. POST is `true` unless given, and absent for '-'.
 # shellcheck disable=SC2016 # The backticks are Markdown.
-write_plan() {
+plan_text() {
   local entry id depends files post pre reads front='' map='' sections=''
   for entry; do
     if [[ $entry =~ ^[a-z_-]+:\  ]]; then
@@ -51,7 +51,12 @@ write_plan() {
     sections+=$'### Stage Exit Contract\nIt works.\n### Rollback\nRevert it.\n'
   done
   printf '%s# A plan\n\n## Stage Map\n\n| Stage | Title | depends-on |\n|---|---|---|\n%s%s' \
-    "${front:+---$'\n'$front---$'\n'}" "$map" "$sections" >plan.md
+    "${front:+---$'\n'$front---$'\n'}" "$map" "$sections"
+}
+
+# The same into plan.md, whose key is plans/plan.
+write_plan() {
+  plan_text "$@" >plan.md
 }
 
 # approve_plan ENTRY...: writes, commits and approves a plan, in the repository that the test is in
