@@ -188,9 +188,9 @@ TEST_CASE("shallow, sparse and bare repositories are handled") {
 
 TEST_CASE("worktrees work in partial clones, and in layouts that only a newer git has") {
   // A git that does not know a setting makes an ordinary clone.
-  const std::string clone =
-      GENERATE("git clone --filter=blob:none", "GIT_DEFAULT_REF_FORMAT=reftable git clone",
-               "git clone -c worktree.useRelativePaths=true", "git clone -c feature.manyFiles=true");
+  const std::string clone = GENERATE(
+      "git clone --filter=blob:none", "GIT_DEFAULT_REF_FORMAT=reftable git clone",
+      "git clone -c worktree.useRelativePaths=true", "git clone -c feature.manyFiles=true");
   INFO(clone);
   const Sample sample;
   const auto old = sample.commit("git config uploadpack.allowFilter true; echo 1 >a");
