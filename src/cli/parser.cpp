@@ -74,9 +74,12 @@ Error unexpected_word(const Command& command, const Strings& subcommands, const 
     }
   }
   const bool is_flag = word.starts_with('-');
-  auto error = is_flag       ? misuse("unknown flag '{}'", word.substr(0, word.find('=')))
-               : command.run ? misuse("unexpected argument '{}'", word)
-                             : misuse("'{}' is not a command of {}", word, spelled(command.name));
+  auto error = misuse("'{}' is not a command of {}", word, spelled(command.name));
+  if (is_flag) {
+    error = misuse("unknown flag '{}'", word.substr(0, word.find('=')));
+  } else if (command.run) {
+    error = misuse("unexpected argument '{}'", word);
+  }
   if (const auto meant = nearest(word, is_flag ? flags : subcommands); !meant.empty()) {
     error.hints.push_back(fmt::format("the nearest is '{}'", meant));
   }

@@ -29,9 +29,12 @@ class LiveMonitor : public Monitor {
   LiveMonitor(const LiveMonitor&) = delete;
   LiveMonitor& operator=(const LiveMonitor&) = delete;
   ~LiveMonitor() override {
-    change([&] { finished_ = true; });
+    {
+      const std::scoped_lock lock(mutex_);
+      finished_ = true;
+    }
+    changed_.notify_one();
     painter_.join();
-    show_footer({});
   }
 
   void step(const std::string& subject, std::string_view worker, std::string_view step) override {
@@ -89,8 +92,9 @@ class LiveMonitor : public Monitor {
       lock.unlock();
       show_footer(std::move(lines));
       lock.lock();
-      changed_.wait_for(lock, std::chrono::seconds(1), [&] { return is_stale_; });
+      changed_.wait_for(lock, std::chrono::seconds(1), [&] { return is_stale_ || finished_; });
     }
+    show_footer({});
   }
 
   std::mutex mutex_;

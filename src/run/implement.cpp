@@ -80,14 +80,18 @@ class StageRun {
   void make(StageMove move) {
     switch (move) {
       case StageMove::dispatch:
-        return dispatch();
+        dispatch();
+        break;
       case StageMove::check:
       case StageMove::recheck:
-        return check(move);
+        check(move);
+        break;
       case StageMove::widen:
-        return widen();
+        widen();
+        break;
       case StageMove::ask:
-        return ask();
+        ask();
+        break;
       case StageMove::stop:
         throw gave_up();
     }

@@ -107,19 +107,20 @@ class Scheduler {
     std::erase_if(crowded_, [&](const auto& entry) {
       return !Board(state).collision({.id = entry.first, .files = entry.second.files});
     });
-    for (const auto& id : candidates(state)) {
-      if (is_open(id) && !crowded_.contains(id)) {
-        try {
-          if (!try_stage(state, id)) {
-            put_off_.insert(id);
-          }
-        } catch (...) {
-          stop(id, std::current_exception());
-        }
-        return true;
-      }
+    const auto ready = candidates(state);
+    const auto next = std::ranges::find_if(
+        ready, [&](const auto& id) { return is_open(id) && !crowded_.contains(id); });
+    if (next == ready.end()) {
+      return false;
     }
-    return false;
+    try {
+      if (!try_stage(state, *next)) {
+        put_off_.insert(*next);
+      }
+    } catch (...) {
+      stop(*next, std::current_exception());
+    }
+    return true;
   }
 
   /// False if another run is at it.
