@@ -30,10 +30,12 @@ void check_scanned_paths(Workspace& workspace, const Document& brief, const Oid&
     return fs::exists(workspace.location().top / path, unreadable);
   };
   const auto absence = [&](const std::string& path) {
-    return is_on_disk(path)
-               ? fmt::format("'{}' is not in commit {}; commit it first", path, abbreviated(commit))
-               : fmt::format("'{}' does not exist; did you mean '{}'?", path,
-                             known.nearest_to(path));
+    if (is_on_disk(path)) {
+      return fmt::format("'{}' is not in commit {}; commit it first", path, abbreviated(commit));
+    }
+    const auto meant = known.nearest_to(path);
+    return fmt::format("'{}' does not exist{}", path,
+                       meant.empty() ? "" : fmt::format("; did you mean '{}'?", meant));
   };
   const auto& included = brief.front_matter["scan-scope"];
   for (const auto& path : listed_in(included)) {

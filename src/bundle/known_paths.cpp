@@ -42,7 +42,11 @@ std::string KnownPaths::nearest_to(std::string_view path) const {
       namesakes.push_back(known);
     }
   }
-  return nearest(path, namesakes.empty() ? Strings(paths_.begin(), paths_.end()) : namesakes);
+  if (namesakes.empty()) {
+    return nearest(path, Strings(paths_.begin(), paths_.end()));
+  }
+  const auto closest = nearest(path, namesakes);
+  return closest.empty() ? std::ranges::min(namesakes, {}, &std::string::size) : closest;
 }
 
 }  // namespace okstra

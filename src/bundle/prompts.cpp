@@ -1,7 +1,10 @@
 #include "bundle/prompts.hpp"
 
 #include "bundle/context.hpp"
+#include "bundle/manifest.hpp"
 #include "bundle/markup.hpp"
+#include "bundle/project_home.hpp"
+#include "bundle/task_folder.hpp"
 #include "ledger/verdicts.hpp"
 #include "util/unicode.hpp"
 
@@ -65,6 +68,20 @@ class Exhibitor {
                                                         {"WHOLE_DIFF", put("whole.diff", whole)},
                                                         {"TEST_COMMAND", std::string(test_command)},
                                                         {"STAGES", join(sections, "\n")}}));
+  }
+
+  /// What the implementers had besides the plan, for the prompt to name; empty where they had none.
+  [[nodiscard]] Placeholders background() const {
+    const auto folder = session_.task.task_dir(state_);
+    const auto manifest = read_manifest(folder);
+    const auto language = manifest["language"].text();
+    const bool has_input =
+        manifest["taskType"].text() == implementation_type &&
+        (!manifest["brief"].text().empty() || !manifest["relatedTasks"].texts().empty());
+    const auto input =
+        has_input ? read_if_present(folder / "instruction-set/input.md") : std::nullopt;
+    return {{"INPUT", filed(exhibit_.directory, "input.md", input.value_or(""))},
+            {"LANGUAGE", language == default_language ? "" : single_line(language)}};
   }
 
   [[nodiscard]] const Library& library() const { return library_; }
@@ -161,6 +178,7 @@ std::string reviewer_prompt(Session& session, const TaskState& state, const Exhi
   }
   const bool is_spec = phase == Phase::spec;
   auto values = common_values(session.task, exhibit.directory, remarks);
+  values.merge(exhibitor.background());
   values["BLOCKS"] = join(blocks, "\n\n");
   values["PASSING"] = judgement_names[is_spec ? Judgement::pass : Judgement::ready_to_merge];
   values["BUDGET"] = state.plan.risk == Risk::strict ? "" : "yes";

@@ -131,6 +131,9 @@ Strings idle_flags(const Arguments& arguments) {
   only_if(is_analysis_type(type), analysis_parameters());
   only_if(type == planning_type, planning_parameters());
   only_if(type == handoff_type, {template_parameter()});
+  // No model takes part in a hand-off, unless it is given the instruction set.
+  only_if(type != handoff_type || arguments.has("--render-only"),
+          {{"--base-ref"}, {"--directive"}, {"--related-tasks"}, {"--language"}});
   if (is_analysis_type(type)) {
     std::erase(idle, "--executor");  // It seats the lead and the report-writer.
   }

@@ -12,6 +12,7 @@
 #include "phase/latest_report.hpp"
 #include "util/files.hpp"
 #include "util/json.hpp"
+#include "view/lifecycle.hpp"
 
 namespace okstra::cli {
 namespace {
@@ -47,37 +48,15 @@ Exit render_phase(Session& session, BundleRequest request, const Arguments& argu
   return Exit::done;
 }
 
-std::string command_after(const std::string& type, const Task& task, const AnalysisResult& result) {
-  const auto key = task.key().text();
-  const auto report = shell_quote(fs::proximate(result.report).native());
-  const auto& contracts = built_in_contracts();
-  if (!result.open_items.empty()) {
-    return fmt::format("git okstra run --task-type {} --task {} --resume-clarification", type, key);
-  }
-  if (scans_the_codebase(type)) {
-    return result.verdict.token == contracts.task(type).verdicts.front()
-               ? fmt::format("git okstra brief --from {} --candidate I-001", report)
-               : "";
-  }
-  if (type == planning_type) {
-    return fmt::format("git okstra run --task {} --approved-plan {} --approve", key, report);
-  }
-  if (type == acceptance_type) {
-    return "git okstra handoff --task " + key;
-  }
-  const auto& routed = result.verdict.direction;
-  const auto& next = contains(contracts.task_types(), routed) ? routed : contracts.task(type).next;
-  return fmt::format("git okstra run --task-type {} --task {}",
-                     contains(contracts.task_types(), next) ? next : "TYPE", key);
-}
-
 Exit analyse(Session& session, const BundleRequest& request, const Arguments& arguments) {
   AnalysisResult result;
   drive(arguments, run_options(arguments), [&](const Run& run) {
     result = run_analysis(session, *run.monitor, request, analysis_options(arguments));
   });
   const bool is_blocked = result.verdict.token == blocked_token;
-  auto next = command_after(request.type, session.task, result);
+  const auto& task = session.task;
+  const auto report = latest_report(task.task_dir(task.load()), request.type);
+  auto next = report ? command_after(task, *report) : "";
   if (next.starts_with("git okstra run ") && !request.language.empty()) {
     next += " --language " + shell_quote(request.language);
   }
@@ -88,7 +67,7 @@ Exit analyse(Session& session, const BundleRequest& request, const Arguments& ar
   }
   if (arguments.has("--json")) {
     answer_json(versioned({{"ok", !is_blocked},
-                           {"task", session.task.key().text()},
+                           {"task", task.key().text()},
                            {"task_type", request.type},
                            {"verdict", result.verdict.token},
                            {"open_clarifications", open_ids},

@@ -61,7 +61,9 @@ class Wizard {
         return reply;
       }
       user_.tell(not_one_of(reply, choices));
-      recommended = nearest(reply, choices);
+      if (auto meant = nearest(reply, choices); !meant.empty()) {
+        recommended = std::move(meant);
+      }
     }
   }
 

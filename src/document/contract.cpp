@@ -5,6 +5,14 @@
 namespace okstra {
 namespace {
 
+Error unknown_name(std::string_view kind, std::string_view name, const Strings& names) {
+  auto error = misuse("there is no {} '{}'", kind, name);
+  if (const auto meant = nearest(name, names); !meant.empty()) {
+    error.hints.push_back(fmt::format("did you mean '{}'?", meant));
+  }
+  return std::move(error).hint("the {}s are: {}", kind, join(names, ", "));
+}
+
 template <typename Map>
 const auto& named(const Map& map, std::string_view name, std::string_view kind) {
   if (const auto found = map.find(name); found != map.end()) {
@@ -14,7 +22,7 @@ const auto& named(const Map& map, std::string_view name, std::string_view kind) 
   for (const auto& entry : map) {
     names.push_back(entry.first);
   }
-  throw misuse("there is no {} '{}'", kind, name).hint("did you mean '{}'?", nearest(name, names));
+  throw unknown_name(kind, name, names);
 }
 
 }  // namespace
@@ -92,9 +100,7 @@ const Contract& Contracts::at(std::string_view type) const {
 const TaskProfile& Contracts::task(std::string_view type) const {
   const auto* contract = find(type);
   if (contract == nullptr || !contract->task) {
-    throw misuse("there is no task type '{}'", type)
-        .hint("did you mean '{}'?", nearest(type, task_types()))
-        .hint("the task types are: {}", join(task_types(), ", "));
+    throw unknown_name("task type", type, task_types());
   }
   return *contract->task;
 }

@@ -208,8 +208,9 @@ std::string not_one_of(std::string_view value, const Strings& allowed) {
   if (allowed.size() == 1) {
     return fmt::format("'{}' must be '{}'", shown, allowed.front());
   }
-  return fmt::format("'{}' is not one of {}; did you mean '{}'?", shown, join(allowed, ", "),
-                     nearest(value, allowed));
+  const auto meant = nearest(value, allowed);
+  return fmt::format("'{}' is not one of {}{}", shown, join(allowed, ", "),
+                     meant.empty() ? "" : fmt::format("; did you mean '{}'?", meant));
 }
 
 }  // namespace okstra

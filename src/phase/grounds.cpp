@@ -82,7 +82,8 @@ CheckedEvidence Grounds::check(const Strings& evidence) {
 
 std::string Grounds::vetted(std::string_view text) {
   auto line = without_structure(text);
-  const auto faults = checker_.faults_in(line);
+  Strings faults;
+  append_new(faults, checker_.faults_in(line));
   return faults.empty() ? line : fmt::format("{} **[unverified: {}]**", line, join(faults, "; "));
 }
 

@@ -68,6 +68,20 @@ void apply_push_gate(Workspace& workspace, const std::string& remote, const Pull
   }
 }
 
+/// The forge would refuse the request, but only after the work was pushed.
+void check_base_exists(Workspace& workspace, const Destination& destination) {
+  if (workspace.repository().find_commit(tracking_prefix(destination.remote) + destination.base)) {
+    return;
+  }
+  const auto listing = workspace.git().attempt(
+      {"ls-remote", "--", destination.remote, branch_ref(destination.base)});
+  if (listing.ok() && listing.out.empty()) {
+    throw refusal("'{}' has no branch '{}' to merge into, so nothing was pushed",
+                  destination.remote, destination.base)
+        .hint("push that branch first, or name another with --base");
+  }
+}
+
 void warn_of_unpushed_base(Session& session, const Destination& destination,
                            const PullRequest& request) {
   auto& repository = session.workspace.repository();
@@ -122,6 +136,7 @@ void check_publishable(Session& session, const Destination& destination,
         .hint("name the branch to merge into with --base");
   }
   apply_push_gate(session.workspace, destination.remote, request);
+  check_base_exists(session.workspace, destination);
   warn_of_unpushed_base(session, destination, request);
 }
 

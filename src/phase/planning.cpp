@@ -85,10 +85,12 @@ void check_option_was_offered(const std::string& option,
   }
   if (!offered.empty() &&
       std::ranges::find(offered, title_key(option), title_key) == offered.end()) {
-    throw misuse("'{}' is not an option of the previous plan, which has {}", option,
-                 quoted_list(offered))
-        .hint("did you mean '{}'?", nearest(option, offered))
-        .hint("to ask for another approach, describe it with --directive");
+    auto error = misuse("'{}' is not an option of the previous plan, which has {}", option,
+                        quoted_list(offered));
+    if (const auto meant = nearest(option, offered); !meant.empty()) {
+      error.hints.push_back(fmt::format("did you mean '{}'?", meant));
+    }
+    throw std::move(error).hint("to ask for another approach, describe it with --directive");
   }
 }
 

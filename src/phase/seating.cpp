@@ -27,7 +27,7 @@ void require_analysers(const Config& config, std::string_view type, const String
   for (const auto& name : required) {
     if (const auto problem = worker_problem(config, name)) {
       missing.push_back(name);
-      causes.push_back(problem->message);
+      append_new(causes, {problem->message});
     } else if (auto worker = find_worker(config, name); worker.agent && !at_hand) {
       at_hand = std::move(worker);
     }

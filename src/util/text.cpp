@@ -143,7 +143,8 @@ std::string nearest(std::string_view word, const Strings& candidates) {
     // An abbreviation is many edits from its word, and still the likeliest thing meant.
     const auto distance = lower.starts_with(wanted) ? std::size_t{lower == wanted ? 0U : 1U}
                                                     : edit_distance(wanted, lower);
-    if (distance < best_distance) {
+    // With more than half of it changed, it is another word.
+    if (distance < best_distance && distance * 2 <= std::max(wanted.size(), lower.size())) {
       best = candidate;
       best_distance = distance;
     }

@@ -20,14 +20,23 @@ std::string phase_command(const Task& task, std::string_view type) {
 }
 
 /// Nothing if the phase has ended well.
-std::optional<std::string> command_to_finish(const Task& task, const Lifecycle& lifecycle) {
-  if (lifecycle.report && !lifecycle.report->blocking_items().empty()) {
-    return phase_command(task, lifecycle.phase) + " --resume-clarification";
+std::optional<std::string> command_to_finish(const Task& task, const LatestReport& report) {
+  if (!report.blocking_items().empty()) {
+    return phase_command(task, report.type) + " --resume-clarification";
   }
-  if (lifecycle.verdict.empty() || lifecycle.verdict == blocked_token) {
-    return phase_command(task, lifecycle.phase);
+  if (report.verdict.empty() || report.verdict == blocked_token) {
+    return phase_command(task, report.type);
   }
   return std::nullopt;
+}
+
+/// The best route, else the verdict's direction. Whatever needs a plan has to wait for one.
+std::string phase_after(const LatestReport& report) {
+  const auto routes = records_under(report.document, "Routing");
+  const auto named = routes.empty() ? report.direction : routes.front().value("Next phase");
+  const bool can_start =
+      contains(built_in_contracts().task_types(), named) && !follows_a_plan(named);
+  return can_start ? named : std::string(planning_type);
 }
 
 std::vector<Record> pull_requests_in(const Lifecycle& lifecycle) {
@@ -98,33 +107,39 @@ Lifecycle lifecycle_of_plan(const Path& task_dir, const Oid& verified) {
           latest_report(task_dir, implementation_type)};
 }
 
-std::string next_before_approval(const Task& task, const Lifecycle& lifecycle) {
-  if (lifecycle.phase.empty()) {
-    return "";
+std::string command_after(const Task& task, const LatestReport& analysis) {
+  if (auto command = command_to_finish(task, analysis)) {
+    return *command;
   }
-  if (auto command = command_to_finish(task, lifecycle); command || !lifecycle.report) {
-    return command.value_or("");
-  }
-  const auto& report = *lifecycle.report;
-  const auto path = shell_quote(report.path.native());
-  if (scans_the_codebase(report.type)) {
-    const auto rows = records_under(report.document, "Improvement Candidates");
+  const auto path = shell_quote(fs::proximate(analysis.path).native());
+  if (scans_the_codebase(analysis.type)) {
+    const auto rows = records_under(analysis.document, "Improvement Candidates");
     return rows.empty() ? ""
                         : fmt::format("git okstra brief --from {} --candidate {}", path,
                                       shell_quote(rows.front().value("Cand ID")));
   }
-  if (report.type == planning_type) {
-    return fmt::format("git okstra approve {} --task {}", path, task.key().text());
+  if (analysis.type == planning_type) {
+    return fmt::format("git okstra run --task {} --approved-plan {} --approve", task.key().text(),
+                       path);
   }
-  const bool is_routed = contains(built_in_contracts().task_types(), report.direction) &&
-                         !follows_a_plan(report.direction);
-  return phase_command(task, is_routed ? report.direction : planning_type);
+  if (analysis.type == acceptance_type) {
+    return "git okstra handoff --task " + task.key().text();
+  }
+  return phase_command(task, phase_after(analysis));
+}
+
+std::string next_before_approval(const Task& task, const Lifecycle& lifecycle) {
+  if (lifecycle.report) {
+    return command_after(task, *lifecycle.report);
+  }
+  return lifecycle.phase.empty() ? "" : phase_command(task, lifecycle.phase);
 }
 
 std::string next_after_verification(Workspace& workspace, const Task& task,
                                     const Lifecycle& lifecycle) {
   if (lifecycle.report && lifecycle.phase == acceptance_type && blocks_handoff(*lifecycle.report)) {
-    return command_to_finish(task, lifecycle).value_or(phase_command(task, acceptance_type));
+    return command_to_finish(task, *lifecycle.report)
+        .value_or(phase_command(task, acceptance_type));
   }
   if (lifecycle.phase == implementation_type || workspace.config().subsections("remote").empty()) {
     return "git merge " + task.key().result_branch();

@@ -25,6 +25,7 @@ Lifecycle lifecycle_before_approval(const Path& task_dir);
 Lifecycle lifecycle_of_plan(const Path& task_dir, const Oid& verified);
 
 // The command to run next; empty if there is none.
+std::string command_after(const Task& task, const LatestReport& analysis);
 std::string next_before_approval(const Task& task, const Lifecycle& lifecycle);
 std::string next_after_verification(Workspace& workspace, const Task& task,
                                     const Lifecycle& lifecycle);

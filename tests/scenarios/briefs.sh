@@ -71,6 +71,17 @@ out-of-scope: []
 candidate-cap: 12'
 }
 
+test_yes_makes_no_wild_guess() {
+  orders_repository
+  expect 1 git okstra brief --yes --scan-scope zzzzqq --priority-lenses dx
+  assert_contains "$ERR" "'zzzzqq' is not a committed path"
+  assert_lacks "$ERR" nearest
+  expect 1 git okstra brief --yes --scan-scope app --priority-lenses banana
+  assert_contains "$ERR" "'banana' is not one of performance"
+  assert_lacks "$ERR" 'did you mean'
+  [[ ! -e .okstra ]]
+}
+
 test_the_interview_sharpens_a_scan() {
   orders_repository
   expect 0 on_terminal 'a scan for improvements' code '[codebase]' '' \

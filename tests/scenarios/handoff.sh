@@ -248,6 +248,9 @@ test_the_push_gate_judges_the_push_even_without_the_hooks() {
 
 test_it_neither_skips_a_hook_nor_forces_nor_pushes_to_the_base() {
   verified_task
+  expect 1 git okstra handoff --publish --base mian
+  assert_contains "$ERR" "no branch 'mian'"
+  assert_equal "$(remote_refs)" main
   expect 1 git okstra handoff --publish --base "$BRANCH"
   assert_contains "$ERR" 'okstra never pushes to one'
   write "$SANDBOX/hooks/pre-push" '#!/bin/sh' 'echo not on a Friday >&2' 'exit 1'

@@ -65,18 +65,19 @@ test_a_scans_candidate_becomes_a_pull_request_one_phase_at_a_time() {
   expect 0 git okstra run --task-type improvement-discovery --task-brief "$OUT" --yes
   assert_contains "$(standing health/scan)" 'improvement-discovery candidates-ready: git okstra brief'
   follow health/scan
+  assert_contains "$(<"$OUT")" 'It does not say.'
   expect 0 git okstra run --task-type implementation-planning --task-brief "$OUT"
-  assert_contains "$(standing $task)" 'implementation-planning ready-for-approval: git okstra approve'
+  assert_contains "$(standing $task)" "ready-for-approval: git okstra run --task $task --approved-plan"
   assert_equal "$(calls '^implementer')" 0
 
-  follow $task --yes
   expect 1 git okstra handoff --task $task --publish
-  expect 0 git okstra run --task $task
+  follow $task --yes
   assert_equal "$(calls '^implementer') $(calls '^spec-reviewer') $(calls '^code-reviewer')" '1 1 1'
   expect 0 git okstra run --task-type final-verification --task $task
   assert_equal "$(standing $task)" "final-verification accepted: git okstra handoff --task $task"
 
-  expect 0 git okstra run --task-type release-handoff --task $task
+  expect 0 git okstra run --task-type release-handoff --task $task --directive Hurry
+  assert_contains "$ERR" '--directive has no effect on release-handoff'
   assert_equal "$(remote_refs)" main
   follow $task
   assert_greeting_is_published $task
@@ -97,6 +98,32 @@ test_do_goes_the_whole_way_with_the_one_worker_that_there_is() {
   expect 0 unattended git okstra 'do' "$REQUEST" --publish
   assert_equal "$(cat "$SANDBOX/calls" "$SANDBOX/forge/calls")" "$before"
   commit_all 'Keep the brief and the reports'
+}
+
+test_a_run_and_status_both_name_the_route_that_was_found() {
+  local next='git okstra run --task-type error-analysis --task shop/slow'
+  project_with claude
+  write "$SANDBOX/answers/analyse" '{"findings": [{"id": "F-1", "title": "bugfix",' \
+    '"evidence": ["app/orders/list.py:1"], "next_phase": "error-analysis"}]}'
+  git okstra brief --task shop/slow 'The list is slow'
+  expect 0 git okstra run --task-type requirements-discovery --task shop/slow
+  assert_contains "$ERR" "next: $next"
+  assert_equal "$(standing shop/slow)" "requirements-discovery routed: $next"
+}
+
+test_do_gives_the_request_and_the_language_to_implementers_and_reviewers() {
+  project_with claude
+  cat >>"$SANDBOX/script" <<'SCRIPT'
+keep() { cat "$(git rev-parse --show-toplevel)"/.okstra/context/*.md >"$SANDBOX/$OKSTRA_ROLE.read"; }
+implement() { keep && work; }
+review() { keep && blocks "$1"; }
+SCRIPT
+  expect 0 git okstra 'do' '인사말 추가' --language ko --yes
+  assert_contains "$(<"$SANDBOX/implementer.read")" '본문은 한국어로 쓴다'
+  for role in implementer spec-reviewer code-reviewer; do
+    assert_contains "$(<"$SANDBOX/$role.read")" '인사말 추가'
+  done
+  assert_contains "$(<"$SANDBOX/prompt-code-reviewer-T1-1")" "the language with the code \`ko\`"
 }
 
 test_without_a_terminal_do_stops_for_the_approval_and_takes_the_plan_as_edited() {
@@ -186,6 +213,9 @@ test_do_refuses_before_it_writes_and_takes_over_no_other_task() {
   assert_equal "$(git status --porcelain)" ''
   git config okstra.worker.mine.command "sh '$SANDBOX/worker'"
   expect 2 git okstra 'do' "$REQUEST" --pr-template-path missing.md
+  expect 2 git okstra 'do' "$REQUEST" --language fr
+  expect 2 git okstra 'do' "$REQUEST" --remote nowhere
+  assert_equal "$(git status --porcelain)" ''
   assert_equal "$(calls)" 0
 
   expect 0 git okstra 'do' "$REQUEST" --yes

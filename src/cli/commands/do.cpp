@@ -9,6 +9,7 @@
 #include "cli/terminal.hpp"
 #include "cli/worker_flags.hpp"
 #include "document/contract.hpp"
+#include "phase/handoff_remote.hpp"
 #include "util/unicode.hpp"
 #include "view/status.hpp"
 #include "worker/roster.hpp"
@@ -135,6 +136,9 @@ Exit carry_out_request(Arguments arguments) {
   forbid_to_workers("start a run");
   const auto handoff = handoff_options(arguments);
   auto workspace = project_workspace(arguments);
+  // A wrong flag is refused now, and not after all the work.
+  check_request(workspace, bundle_request(arguments));
+  choose_destination(workspace, {}, handoff);
   const auto request = request_to_do(arguments);
   const Task task(workspace.location().common_dir,
                   key_choice(arguments).resolve("do", id_for_request(request)));
@@ -148,6 +152,8 @@ Exit carry_out_request(Arguments arguments) {
                          prepare_approval(session.workspace, approval_request(arguments, *plan)),
                          arguments);
   }
+  const auto bundle = prepare_bundle(session.workspace, bundle_request(arguments));
+  session.paperwork = with_background(std::move(session.paperwork), bundle);
   RunResult result;
   drive(arguments, run_options(arguments),
         [&](const Run& run) { result = run_plan(session, run); });

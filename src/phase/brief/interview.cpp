@@ -44,7 +44,9 @@ BriefVariant ask_for_variant(User& user) {
       return *variant;
     }
     user.tell(not_one_of(reply, names));
-    recommended = nearest(reply, names);
+    if (auto meant = nearest(reply, names); !meant.empty()) {
+      recommended = std::move(meant);
+    }
   }
 }
 

@@ -21,7 +21,7 @@ void check_draft_scan(const BriefDraft& draft, const KnownPaths& known) {
     if (!known.has(path)) {
       auto error = refusal("'{}' is not a committed path, so it cannot be scanned", path);
       const auto meant = known.nearest_to(path);
-      throw meant.empty() ? std::move(error).hint("commit the code first")
+      throw meant.empty() ? std::move(error).hint("commit it first, or choose from: git ls-files")
                           : std::move(error).hint("the nearest is '{}'", meant);
     }
   }

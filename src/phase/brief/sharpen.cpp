@@ -15,6 +15,7 @@ class FollowUps {
       : user_(&user), answers_(answers), budget_(budget) {}
 
   [[nodiscard]] bool is_spent() const { return budget_ <= 0; }
+  [[nodiscard]] bool is_attended() const { return answers_ == Answers::from_user; }
 
   /// About something wrong. Nothing once the budget is spent, or if nobody answers.
   std::optional<std::string> correct(const std::string& question, const std::string& recommended) {
@@ -33,8 +34,7 @@ class FollowUps {
 
   /// About something that only the user knows. Empty if they have nothing to say.
   std::string enquire(const std::string& question, const std::string& recommended) {
-    const auto reply =
-        answers_ == Answers::from_user ? correct(question, recommended).value_or("") : "";
+    const auto reply = is_attended() ? correct(question, recommended).value_or("") : "";
     return means_none(reply) ? "" : reply;
   }
 
@@ -47,7 +47,12 @@ class FollowUps {
 struct Doubt {
   std::string question;
   std::string recommended;
+  bool is_guess = false;  ///< Nothing is near, so only a person may take the recommendation.
 };
+
+Doubt doubt_with(std::string question, const std::string& meant, const std::string& guess) {
+  return {std::move(question), meant.empty() ? guess : meant, meant.empty()};
+}
 
 /// Has each doubtful item replaced until it is beyond doubt; "none" drops it.
 template <typename Judge>
@@ -55,7 +60,9 @@ void settle_each(Strings& items, FollowUps& follow_ups, Judge doubt_about) {
   Strings settled;
   for (auto item : items) {
     for (auto doubt = doubt_about(item); doubt; doubt = doubt_about(item)) {
-      const auto reply = follow_ups.correct(doubt->question, doubt->recommended);
+      const auto reply = doubt->is_guess && !follow_ups.is_attended()
+                             ? std::nullopt
+                             : follow_ups.correct(doubt->question, doubt->recommended);
       if (!reply) {
         break;
       }
@@ -76,14 +83,14 @@ void settle_paths(Brief& brief, const KnownPaths& paths, FollowUps& follow_ups) 
     if (paths.has(path)) {
       return std::nullopt;
     }
-    return Doubt{fmt::format("'{}' is not a committed path. Which do you mean?", path),
-                 paths.nearest_to(path)};
+    return doubt_with(fmt::format("'{}' is not a committed path. Which do you mean?", path),
+                      paths.nearest_to(path), ".");
   };
   settle_each(brief.scan_scope, follow_ups, absence);
   const PathSet scanned(brief.scan_scope);
   settle_each(brief.out_of_scope, follow_ups, [&](const std::string& path) -> std::optional<Doubt> {
     auto doubt = absence(path);
-    if (doubt && scanned.covers(doubt->recommended) &&
+    if (doubt && !doubt->is_guess && scanned.covers(doubt->recommended) &&
         !PathSet({doubt->recommended}).covers(path)) {
       return doubt;
     }
@@ -103,8 +110,8 @@ void settle_lenses(Strings& lenses, FollowUps& follow_ups) {
     if (contains(rule.allowed, lens)) {
       return std::nullopt;
     }
-    return Doubt{fmt::format("'{}' is not a lens. Which do you mean?", lens),
-                 nearest(lens, rule.allowed)};
+    return doubt_with(fmt::format("'{}' is not a lens. Which do you mean?", lens),
+                      nearest(lens, rule.allowed), rule.allowed.front());
   };
   settle_each(lenses, follow_ups, unknown);
   const auto most = rule.count.value_or(Bounds{}).max.value_or(std::ssize(rule.allowed));

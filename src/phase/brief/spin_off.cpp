@@ -47,8 +47,22 @@ Brief brief_of_scan(const Path& top, const std::string& path, const Document& re
   return {};
 }
 
-std::string row_as_request(const Record& candidate) {
+/// What the list under the table says of a candidate; empty if nothing.
+std::string explanation_of(const Document& report, const std::string& id) {
+  const auto label = id + ':';
+  for (const auto& item : report.items) {
+    if (item.raw.starts_with(label)) {
+      return std::string(trim(std::string_view(item.raw).substr(label.size())));
+    }
+  }
+  return "";
+}
+
+std::string row_as_request(const Record& candidate, const std::string& explanation) {
   Strings lines{candidate.value("Title"), ""};
+  if (!explanation.empty()) {
+    append(lines, Strings{explanation, ""});
+  }
   for (const auto& column : candidate.table->columns) {
     if (title_key(column) != title_key("Title")) {
       lines.push_back(fmt::format("{}: {}", column, candidate.value(column)));
@@ -76,7 +90,7 @@ SpinOff spin_off(const Path& top, const Path& report, const std::string& candida
       .source_type = "improvement-candidate",
       .task_group = group.empty() ? scan.task_group : group,
       .depth = scan.id.empty() ? 0 : scan.depth + 1,
-      .source_material = row_as_request(candidate),
+      .source_material = row_as_request(candidate, explanation_of(document, id)),
       .context = fmt::format("Candidate {} of `{}`{}.\n\n{}", id, path,
                              commit.empty() ? "" : ", found at commit " + commit, scan.context),
       .desired_outcome = candidate.value("Title"),

@@ -18,6 +18,7 @@ TEST_CASE("the nearest word forgives a typo and an abbreviation") {
   const Strings words{"performance", "security", "dx"};
   CHECK(nearest("secruity", words) == "security");
   CHECK(nearest("perf", words) == "performance");
+  CHECK(nearest("banana", words).empty());
 }
 
 TEST_CASE("printable text has no control codes") {
