@@ -40,7 +40,7 @@ test_without_publish_there_is_a_draft_and_a_valid_report_and_nothing_leaves() {
   expect 0 git okstra handoff
   assert_equal "$OUT" "$PWD/$DRAFT"
   assert_contains "$ERR" 'next: git okstra handoff --publish --task plans/plan'
-  assert_equal "$(head -n 1 "$DRAFT")" '# Part 1; Part 2'
+  assert_equal "$(head -n 1 "$DRAFT")" '# A plan'
   assert_contains "$(<"$DRAFT")" '| 2 | Part 2 | `2.txt` | passed |'
   assert_contains "$(<"$DRAFT")" '- `test -s 1.txt`'
   assert_nothing_published
@@ -64,7 +64,7 @@ test_publish_pushes_the_result_and_opens_one_request_however_often_it_is_asked()
   assert_equal "$(remote_refs)" "$BRANCH main"
   assert_equal "$(remote_tip "$BRANCH") $(remote_tip main)" "$(git rev-parse "$RESULT") $base"
   assert_equal "$(requests 'map([.title, .baseRefName] | join(" to ")) | join(",")')" \
-    'Part 1; Part 2 to main'
+    'A plan to main'
   assert_equal "$(requests '.[0].body')" "$(tail -n +3 "$DRAFT")"
   assert_contains "$(<"$TASK_DIR"/runs/release-handoff/001/final-report.md)" "$FIRST_URL"
   commit_all 'Keep the reports'
