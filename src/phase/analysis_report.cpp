@@ -1,5 +1,7 @@
 #include "phase/analysis_report.hpp"
 
+#include <cctype>
+
 #include "bundle/markup.hpp"
 #include "document/table.hpp"
 #include "phase/drafted_plan.hpp"
@@ -59,7 +61,7 @@ std::string evidence_list(const Conclusion& conclusion) {
   for (const auto& group : conclusion.reported) {
     // Only lines that exist may be cited in this section, and a title may cite any.
     const auto& title = group.merged.title;
-    const auto& subject = citations_in(title).empty() ? title : group.merged.id;
+    const auto subject = citations_in(title).empty() ? title : join(group.support.sources, ", ");
     if (!group.merged.evidence.empty()) {
       lines.push_back(fmt::format("[E-{:03}] {} — {}", lines.size() + 1,
                                   listed_paths(group.merged.evidence), subject));
@@ -105,6 +107,22 @@ Strings prose_faults(const Value& answer) {
   for (const auto& section : form.objects("sections", AnswerForm::Need::optional)) {
     section.text("title");
     section.text("text");
+  }
+  return faults;
+}
+
+Strings unknown_candidates(std::string_view prose, std::string_view draft) {
+  const auto is_word = [&](std::size_t at) {
+    return at < prose.size() && std::isalnum(static_cast<unsigned char>(prose[at])) != 0;
+  };
+  Strings faults;
+  for (auto at = prose.find("I-"); at != std::string_view::npos; at = prose.find("I-", at + 1)) {
+    const auto id = prose.substr(at, std::string_view("I-001").size());
+    const bool is_id = id.find_first_not_of("0123456789", 2) == std::string_view::npos &&
+                       id.size() > 2 && !is_word(at - 1) && !is_word(at + id.size());
+    if (is_id && draft.find(fmt::format("| {} |", id)) == std::string_view::npos) {
+      append_new(faults, {fmt::format("there is no candidate {} in the draft", id)});
+    }
   }
   return faults;
 }

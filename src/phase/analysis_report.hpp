@@ -27,6 +27,9 @@ struct ReportProse {
 /// What is wrong with the form of an answer in the step `write`.
 Strings prose_faults(const Value& answer);
 
+/// A fault for each Cand ID that the prose names and the draft's table lacks.
+Strings unknown_candidates(std::string_view prose, std::string_view draft);
+
 ReportProse read_prose(const Value& answer, Grounds& grounds);
 
 std::string analysis_report(const Bundle& bundle, Inquiry inquiry, const ReportFacts& facts,

@@ -147,13 +147,23 @@ class Conductor {
   }
 
   ReportProse write_prose(const ReportFacts& facts) {
+    const auto draft = render(facts, {});
     const auto faults_in = [&](const Value& answer) {
-      const auto faults = prose_faults(answer);
-      return faults.empty() ? report_errors(render(facts, read_prose(answer, grounds_))) : faults;
+      if (auto faults = prose_faults(answer); !faults.empty()) {
+        return faults;
+      }
+      const auto prose = read_prose(answer, grounds_);
+      auto faults = report_errors(render(facts, prose));
+      if (run_->inquiry == Inquiry::scan) {
+        Strings texts{prose.summary, prose.differences, prose.more_sections};
+        append(texts, prose.next_steps);
+        append(faults, unknown_candidates(join(texts, "\n"), draft));
+      }
+      return faults;
     };
     return read_prose(run_->panel.ask({.seat = run_->panel.seating().writer,
                                        .step = AnalysisStep::write,
-                                       .handouts = {{"draft.md", render(facts, {})}},
+                                       .handouts = {{"draft.md", draft}},
                                        .faults_in = faults_in}),
                       grounds_);
   }

@@ -113,6 +113,16 @@ test_false_evidence_is_dropped_or_marked_wherever_it_stands() {
   commit_all 'Report'
 }
 
+test_prose_about_a_candidate_that_does_not_exist_goes_back() {
+  new_project
+  answer write '{"summary": "Start with I-001, then I-009. API-123 is the ticket."}'
+  phase 1 improvement-discovery
+  assert_contains "$ERR" 'there is no candidate I-009'
+  assert_lacks "$ERR" 'no candidate I-001'
+  assert_lacks "$ERR" 'no candidate I-123'
+  assert_equal "$REPORT" ''
+}
+
 test_nonsense_goes_back_once_and_a_resumed_run_repeats_no_finished_worker() {
   new_project
   answer analyse-codex 'I had a look, and it is fine.'
