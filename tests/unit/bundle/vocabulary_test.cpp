@@ -89,7 +89,8 @@ TEST_CASE("no enum of the contracts is spelled out in a prompt, a template or th
       }
     }
   }
-  CHECK(repeats == Strings{});
+  CAPTURE(repeats);
+  CHECK(repeats.empty());
 }
 
 TEST_CASE("a type's lists, caps and tables are there to be quoted") {

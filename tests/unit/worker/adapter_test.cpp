@@ -65,7 +65,7 @@ TEST_CASE("the parts of a compound command are permitted only as they stand") {
   CHECK(permitted_commands({" make test ", "", "make test"}) == List{{"make test", true}});
   CHECK(permitted_commands({"a && b 2>&1 | sh"}) ==
         List{{"a && b 2>&1 | sh"}, {"a"}, {"b 2>&1"}, {"sh"}});
-  for (const auto* whole : {"a 'b;c'", "a \"b\\\"|c\"", "a $(b | c)", "a `b; c`", "a \\; b"}) {
+  for (const auto* whole : {"a 'b;c'", R"(a "b\"|c")", "a $(b | c)", "a `b; c`", "a \\; b"}) {
     CHECK(permitted_commands({whole}) == List{{whole}});
   }
 }
@@ -92,7 +92,8 @@ TEST_CASE("events read the same however the output is cut, and notices are passe
     EventReader reader;
     const auto first = reader.feed(output.substr(0, cut)).size();
     CHECK(first + reader.feed(output.substr(cut)).size() == 1);
-    CHECK(to_json(std::move(reader).finish()) == R"([{"n":1},{"n":3}])");
+    const auto events = std::move(reader).finish();
+    CHECK(to_json(events) == R"([{"n":1},{"n":3}])");
   }
 }
 
