@@ -13,6 +13,20 @@ namespace {
 constexpr std::size_t longest_value = 4000;
 constexpr std::size_t most_values = 200;
 
+/// "needs_context" for "**NEEDS CONTEXT** (see above)", and "done" for no status at all.
+std::string status_word(std::string_view value) {
+  const auto joined = replace_all(replace_all(ascii_lower(value), "needs context", "needs_context"),
+                                  "done with concerns", "done_with_concerns");
+  const auto words = split_list(joined, "*`.,;:() ");
+  return words.empty() ? "done" : words.front();
+}
+
+/// "Status: all tests pass" is prose, where "STATUS: PARTIAL" is a wrong answer.
+bool is_prose_about_status(std::string_view key, std::string_view value) {
+  static const Strings statuses{"done", "done_with_concerns", "needs_context", "blocked"};
+  return key.find("STATUS") == std::string_view::npos && !contains(statuses, status_word(value));
+}
+
 class ClosingLines {
  public:
   explicit ClosingLines(std::string_view text) {
@@ -56,7 +70,9 @@ class ClosingLines {
         value.remove_prefix(2);
       }
       is_listing_ = trim(value).empty();
-      add(value);
+      if (open_key_ != "status" || !is_prose_about_status(line.substr(0, colon), value)) {
+        add(value);
+      }
     } else if (is_listing_ && !line.empty()) {
       is_listing_ = line.starts_with("- ") || line.starts_with("* ");
       if (is_listing_ || all(open_key_).empty()) {
@@ -81,14 +97,6 @@ class ClosingLines {
   std::string open_key_;
   bool is_listing_ = false;
 };
-
-/// "needs_context" for "**NEEDS CONTEXT** (see above)", and "done" for no status at all.
-std::string status_word(std::string_view value) {
-  const auto joined = replace_all(replace_all(ascii_lower(value), "needs context", "needs_context"),
-                                  "done with concerns", "done_with_concerns");
-  const auto words = split_list(joined, "*`.,;:() ");
-  return words.empty() ? "done" : words.front();
-}
 
 }  // namespace
 

@@ -74,6 +74,8 @@ TEST_CASE("an answer's status is its last, however it is dressed") {
       {"I made the change.", claimed_done},
       {"**STATUS:** BLOCKED\r\n", blocked},
       {"Status: blocked", blocked},
+      {"Status: all tests pass", claimed_done},
+      {"STATUS: BLOCKED\nStatus: three tests fail", blocked},
       {"STATUS: BLOCKED\nNo, wait.\n`STATUS: DONE`", claimed_done},
       {"STATUS: BLOCKED\n" + std::string(100'000, '\n') + "bye", blocked},
       {"STATUS: NEEDS_CONTEXT\nFILES: a", needs_files},
