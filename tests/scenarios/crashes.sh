@@ -39,7 +39,7 @@ kill_everywhere() {
   done
   assert_equal "$code" 0
   ((step > 5)) || fail 'nothing was killed'
-  echo "$* survived a kill at $((step / every)) steps" >>"$SCRATCH/summary"
+  echo "$* survived a kill at $(((step - 1) / every)) steps" >>"$SCRATCH/summary"
 }
 
 rows() {
