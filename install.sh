@@ -54,6 +54,7 @@ test   gh          gh                  gh                  gh
 test   ps          procps              procps-ng           -
 test   python3     python3             python3             python
 test   script      bsdutils            util-linux          -
+test   ssh-keygen  openssh-client      openssh-clients     -
 test   jq          jq                  jq                  jq
 END
 }
