@@ -51,6 +51,8 @@ build  -           libyaml-cpp-dev     yaml-cpp-devel      yaml-cpp
 build  -           nlohmann-json3-dev  json-devel          nlohmann-json
 test   -           catch2              catch-devel         catch2
 test   gh          gh                  gh                  gh
+test   git-lfs     git-lfs             git-lfs             git-lfs
+test   pre-commit  pre-commit          pre-commit          pre-commit
 test   ps          procps              procps-ng           -
 test   python3     python3             python3             python
 test   script      bsdutils            util-linux          -

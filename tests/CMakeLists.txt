@@ -21,26 +21,39 @@ foreach(folder IN LISTS folders)
   add_test(NAME unit/${folder} COMMAND test_${folder})
 endforeach()
 
+# A fixture installs pinned programs in the folder that OKSTRA_TEST_<NAME> names, or else in the
+# build. Where it cannot, the scenarios that need them skip themselves.
+foreach(fixture agents tools)
+  string(TOUPPER "OKSTRA_TEST_${fixture}" variable)
+  set(folder "$ENV{${variable}}")
+  if(NOT folder)
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}/${fixture}")
+  endif()
+  list(APPEND scenario_environment "${variable}=${folder}")
+  add_test(NAME ${fixture}/install
+    COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/${fixture}/install.sh" "${folder}")
+  set_tests_properties(${fixture}/install PROPERTIES FIXTURES_SETUP ${fixture} SKIP_RETURN_CODE 77)
+endforeach()
+
+# okstra_scenario(NAME SCRIPT [VARIABLE=VALUE...])
+function(okstra_scenario name script)
+  add_test(NAME scenario/${name} COMMAND bash "${script}")
+  set(environment "OKSTRA_BINARY=$<TARGET_FILE:git-okstra>" ${scenario_environment} ${ARGN})
+  set_tests_properties(scenario/${name} PROPERTIES
+    ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 900)
+  file(READ "${script}" text)
+  if(text MATCHES "agents/offline\\.sh")
+    set_property(TEST scenario/${name} APPEND PROPERTY FIXTURES_REQUIRED agents)
+  endif()
+  if(text MATCHES "lib/tools\\.sh")
+    set_property(TEST scenario/${name} APPEND PROPERTY FIXTURES_REQUIRED tools)
+  endif()
+endfunction()
+
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.sh)
 foreach(script IN LISTS scenarios)
   get_filename_component(name "${script}" NAME_WE)
-  add_test(NAME scenario/${name} COMMAND bash "${script}")
-  set_tests_properties(scenario/${name} PROPERTIES
-    ENVIRONMENT "OKSTRA_BINARY=$<TARGET_FILE:git-okstra>" SKIP_RETURN_CODE 77 TIMEOUT 900)
-endforeach()
-
-# The agents_* scenarios run the real agent CLIs, and skip themselves if these were not installed.
-set(agents "$ENV{OKSTRA_TEST_AGENTS}")
-if(NOT agents)
-  set(agents "${CMAKE_CURRENT_BINARY_DIR}/agents")
-endif()
-add_test(NAME agents/install COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/agents/install.sh" "${agents}")
-set_tests_properties(agents/install PROPERTIES FIXTURES_SETUP agents SKIP_RETURN_CODE 77)
-file(GLOB agent_scenarios CONFIGURE_DEPENDS scenarios/agents_*.sh)
-foreach(script IN LISTS agent_scenarios)
-  get_filename_component(name "${script}" NAME_WE)
-  set_property(TEST scenario/${name} PROPERTY FIXTURES_REQUIRED agents)
-  set_property(TEST scenario/${name} APPEND PROPERTY ENVIRONMENT "OKSTRA_TEST_AGENTS=${agents}")
+  okstra_scenario(${name} "${script}")
 endforeach()
 
 # The crash scenario finds this beside the binary, and skips itself without it.
