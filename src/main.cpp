@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/full_disk.hpp"
 #include "cli/parser.hpp"
 #include "cli/terminal.hpp"
 #include "util/signals.hpp"
@@ -9,13 +10,13 @@ int main(int argc, char** argv) {
     defer_signals();
     return static_cast<int>(cli::parse_and_run(cli::all_commands(), {argv + 1, argv + argc}));
   } catch (const Error& error) {
-    cli::print_error(error);
+    cli::print_error(cli::noting_full_disk(error));
     return static_cast<int>(error.exit);
   } catch (const Interrupted& interruption) {
     cli::narrate("interrupted; the same command picks up where this one stopped");
     return 128 + interruption.signal;
   } catch (const std::exception& failure) {
-    cli::print_error(Error(Exit::misuse, failure.what()));
+    cli::print_error(cli::noting_full_disk(Error(Exit::misuse, failure.what())));
     return static_cast<int>(Exit::misuse);
   }
 }

@@ -19,8 +19,11 @@ std::optional<Path> binary_of(const Shim& shim) {
 }
 
 bool has_shims(const Path& folder) {
-  return std::ranges::any_of(
-      own_hook_names(), [&](const auto& hook) { return read_shim(folder / hook).has_value(); });
+  return HookFolder(folder).any_shim().has_value();
+}
+
+bool was_installed(const Location& location) {
+  return has_shims(location.common_dir / "hooks") || has_shims(redirect_folder(location));
 }
 
 std::optional<std::string> fault_of(const Path& file) {
@@ -42,7 +45,7 @@ std::optional<std::string> fault_of(const Path& file) {
 
 std::optional<std::string> trouble_in(const Location& location, const Path& folder) {
   if (!has_shims(folder)) {
-    if (has_shims(location.common_dir / "hooks") || has_shims(redirect_folder(location))) {
+    if (was_installed(location)) {
       return fmt::format(
           "core.hooksPath sends git to '{}', so okstra's gates do not run; "
           "repair that with: git okstra init",
@@ -89,10 +92,32 @@ bool lacks_lfs_upload(const Location& location, const std::vector<HookChain>& ch
          });
 }
 
+/// git itself says which of them it runs, and an older git knows of none.
+std::vector<ConfiguredHook> configured_hooks(const Git& git) {
+  const Config config(git);
+  Strings events;
+  for (const auto& name : config.subsections("hook")) {
+    append(events, config.all(fmt::format("hook.{}.event", name)));
+  }
+  std::vector<ConfiguredHook> hooks;
+  for (const auto& hook : all_hook_names()) {
+    if (!contains(events, hook)) {
+      continue;
+    }
+    for (const auto& name : split(git.attempt({"hook", "list", "-z", hook}).out, '\0')) {
+      if (const auto command = config.get(fmt::format("hook.{}.command", name))) {
+        hooks.push_back({hook, name, *command});
+      }
+    }
+  }
+  return hooks;
+}
+
 HookReport report_on(const Git& git) {
   const auto& location = git.location();
   HookReport report{.worktree = location.top.empty() ? location.git_dir : location.top,
-                    .folder = hooks_folder(git)};
+                    .folder = hooks_folder(git),
+                    .configured = configured_hooks(git)};
   report.trouble = trouble_in(location, report.folder);
   std::optional<Path> other;
   if (report.folder == redirect_folder(location)) {
@@ -128,6 +153,17 @@ HookReport report_on_unusable(const Worktree& worktree) {
 
 std::optional<std::string> hook_trouble(const Git& worktree) {
   return trouble_in(worktree.location(), hooks_folder(worktree));
+}
+
+std::optional<std::string> hook_lapse(const Git& worktree) {
+  if (!was_installed(worktree.location())) {
+    return std::nullopt;
+  }
+  if (is_redirect_stale(worktree.location())) {
+    return "the repository has moved, so its linked worktrees run no hooks; "
+           "repair that with: git okstra init";
+  }
+  return hook_trouble(worktree);
 }
 
 std::vector<HookReport> report_hooks(const Git& git) {

@@ -12,6 +12,17 @@ namespace okstra {
 /// cause and the repair.
 std::optional<std::string> hook_trouble(const Git& worktree);
 
+/// The same, but nothing where the hooks were never installed. It also tells of a move of the
+/// repository, which costs only the other worktrees their hooks.
+std::optional<std::string> hook_lapse(const Git& worktree);
+
+/// A hook that git 2.54 and later run from `hook.<name>.command`, before the one in the folder.
+struct ConfiguredHook {
+  std::string hook;
+  std::string name;
+  std::string command;
+};
+
 struct HookChain {
   std::string hook;
   std::vector<Path> programs;  ///< In the order that they run.
@@ -21,6 +32,7 @@ struct HookChain {
 struct HookReport {
   Path worktree;
   Path folder;  ///< Where git looks; empty if the worktree cannot be used.
+  std::vector<ConfiguredHook> configured;
   std::vector<HookChain> chains;
   Strings warnings;
   std::optional<std::string> trouble;  ///< As hook_trouble().

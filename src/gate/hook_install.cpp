@@ -87,6 +87,26 @@ Lock lock_hooks(const Git& git) {
   return Lock::acquire(folder / "hooks.lock");
 }
 
+/// The shims that are left say which binary to call.
+void take_back(const Git& git, const HookFolder& folder, Strings& warnings) {
+  const auto lock = lock_hooks(git);
+  auto shim = folder.any_shim();
+  const auto replaced = folder.replaced_hooks();
+  if (!shim || replaced.empty() || !folder.is_self_contained()) {
+    return;
+  }
+  Strings notes;
+  for (const auto& hook : folder.hooks_to_hold()) {
+    shim->hook = hook;
+    if (fs::exists(folder.path() / hook) && !read_shim(folder.path() / hook)) {
+      folder.install(*shim, notes);
+    }
+  }
+  warnings.push_back(fmt::format(
+      "another tool had replaced okstra's {} {}; both run again, that tool's from '{}'",
+      quoted_list(replaced), replaced.size() == 1 ? "hook" : "hooks", folder.kept().native()));
+}
+
 }  // namespace
 
 HookInstallation install_hooks(const Git& git, const Path& binary) {
@@ -104,11 +124,37 @@ HookInstallation install_hooks(const Git& git, const Path& binary) {
     standard.uninstall(notes);
     return {redirect_folder(git.location()), notes};
   }
-  for (const auto& hook : own_hook_names()) {
+  for (const auto& hook : standard.hooks_to_hold()) {
     standard.install({.hook = hook, .binary = binary}, notes);
   }
   uninstall_redirected(git, notes);
   return {standard.path(), notes};
+}
+
+HookRestoration restore_hooks(const Git& git) {
+  const auto& location = git.location();
+  const HookFolder folder(has_redirect(location) ? redirect_folder(location)
+                                                 : location.common_dir / "hooks");
+  HookRestoration restoration;
+  try {
+    const auto shim = folder.any_shim();
+    if (!shim) {
+      return restoration;
+    }
+    restoration.replaced = folder.replaced_hooks();
+    if (!restoration.replaced.empty()) {
+      take_back(git, folder, restoration.warnings);
+    }
+    if (is_redirect_stale(location)) {
+      install_hooks(git, shim->binary);
+      restoration.warnings.emplace_back(
+          "the repository has moved; its linked worktrees run their hooks again");
+    }
+  } catch (const std::exception& error) {
+    restoration.warnings.push_back(fmt::format(
+        "cannot put okstra's hooks back: {}; repair them with: git okstra init", error.what()));
+  }
+  return restoration;
 }
 
 Strings uninstall_hooks(const Git& git) {

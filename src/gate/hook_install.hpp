@@ -14,6 +14,16 @@ struct HookInstallation {
 /// another tool overwrote.
 HookInstallation install_hooks(const Git& git, const Path& binary);
 
+struct HookRestoration {
+  Strings replaced;  ///< The hooks of ours that git was not running.
+  Strings warnings;  ///< What had happened, and what was done or could not be.
+};
+
+/// Undoes what switches installed gates off without anyone meaning to: a tool that installed itself
+/// over a shim, or a move of the repository. A hook that was deleted or edited stays as it is. If
+/// nothing is amiss, it starts no process and writes nothing.
+HookRestoration restore_hooks(const Git& git);
+
 /// Puts back the hooks and the configuration as they would be without okstra, and returns a
 /// sentence for each file that it had to leave behind.
 Strings uninstall_hooks(const Git& git);

@@ -86,6 +86,15 @@ void add_redirect(const std::vector<Git>& worktrees, bool relative) {
   }
 }
 
+bool has_redirect(const Location& location) {
+  return fs::exists(location.common_dir / included_name);
+}
+
+bool is_redirect_stale(const Location& location) {
+  const auto settings = read_if_present(location.common_dir / included_name);
+  return settings && !settings->starts_with(hooks_path_setting(redirect_folder(location)));
+}
+
 void remove_redirect(const Git& git) {
   const auto& common_dir = git.location().common_dir;
   std::vector<Path> configs{common_dir / "config", common_dir / "config.worktree"};

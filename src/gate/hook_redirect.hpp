@@ -25,6 +25,11 @@ Path other_hooks_folder(const Git& git, const Path& main_worktree);
 /// keeps its hooks when it is moved, but hooks that git runs from inside `.git` are not found.
 void add_redirect(const std::vector<Git>& worktrees, bool relative);
 
+bool has_redirect(const Location& location);
+
+/// Whether the redirect still names the place that the repository was moved or copied from.
+bool is_redirect_stale(const Location& location);
+
 void remove_redirect(const Git& git);
 
 }  // namespace okstra

@@ -1,12 +1,20 @@
 #include "gate/hook_shim.hpp"
 
+#include <array>
+
 #include "util/assets.hpp"
+#include "util/error.hpp"
+#include "util/hash.hpp"
 #include "util/process.hpp"
 
 namespace okstra {
 namespace {
 
 constexpr std::string_view quote_within_quotes = R"('\'')";
+
+/// The SHA-256 of hooks/shim.sh in each earlier release. Those shims still work.
+constexpr std::array earlier_shims{
+    std::string_view("881de091188d66aee40fb61a8a1b7e7ad94385c901aa9034fd4d2a5a23fa8ca0")};
 
 std::string quotable(const Path& path) {
   return replace_all(path.native(), "'", quote_within_quotes);
@@ -21,6 +29,18 @@ std::optional<std::string> assigned(const std::string& script, const std::string
   }
   const auto rest = script.substr(start + opening.size());
   return replace_all(rest.substr(0, rest.find("'\n")), quote_within_quotes, "'");
+}
+
+/// The script with its three values taken out again.
+std::string template_of(std::string script, const Shim& shim) {
+  const auto blank = [&](const char* name, const std::string& value, const char* placeholder) {
+    script = replace_all(script, fmt::format("\n{}='{}'\n", name, value),
+                         fmt::format("\n{}='{}'\n", name, placeholder));
+  };
+  blank("okstra_hook", shim.hook, "@HOOK@");
+  blank("okstra_binary", quotable(shim.binary), "@BINARY@");
+  blank("okstra_main_worktree", quotable(shim.main_worktree), "@MAIN@");
+  return script;
 }
 
 }  // namespace
@@ -64,7 +84,12 @@ std::optional<Shim> read_shim(const Path& file) {
 
 bool is_intact_shim(const Path& file) {
   const auto shim = read_shim(file);
-  return shim && shim->hook == file.filename() && read_file(file) == shim_script(*shim);
+  if (!shim || shim->hook != file.filename()) {
+    return false;
+  }
+  const auto script = read_file(file);
+  return script == shim_script(*shim) ||
+         contains(earlier_shims, sha256(template_of(script, *shim)));
 }
 
 bool is_runnable(const Path& file) {

@@ -26,7 +26,7 @@ std::string shim_script(const Shim& shim);
 /// Nothing unless the file is one of our shims, edited or not.
 std::optional<Shim> read_shim(const Path& file);
 
-/// Whether the file is a shim for the hook of its name, just as this version writes them.
+/// Whether the file is a shim for the hook of its name, just as some release wrote it.
 bool is_intact_shim(const Path& file);
 
 /// Whether git would run the file as a hook.

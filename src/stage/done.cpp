@@ -5,6 +5,7 @@
 #include "gate/own_changes.hpp"
 #include "gate/trailers.hpp"
 #include "git/index.hpp"
+#include "stage/misplaced_work.hpp"
 #include "stage/test.hpp"
 #include "stage/worktree.hpp"
 
@@ -46,7 +47,11 @@ OwnChanges check_work(Session& session, const OpenStage& stage, const Oid& tree,
   if (const auto& fix = state.progress(card.stage).fix; fix && fix->merge) {
     check_resolution(session, *fix->merge, parents, tree);
   } else if (own.paths.empty() && !(files && files->empty()) && handover.empty_reason.empty()) {
-    throw refusal("{} changed nothing in '{}'", card.label, git.location().top.native())
+    const auto elsewhere = checkout_with_work(git, state.progress(card.stage), card.scope);
+    throw refusal("{} changed nothing in '{}'{}", card.label, git.location().top.native(),
+                  elsewhere ? fmt::format("; its files were committed in another checkout, '{}'",
+                                          elsewhere->native())
+                            : "")
         .hint("work done in another checkout does not count")
         .hint("if that is right: git okstra stage done {} --allow-empty REASON", card.stage);
   }

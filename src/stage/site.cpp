@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "gate/hook_install.hpp"
 #include "ledger/snapshot.hpp"
 #include "stage/worktree.hpp"
 #include "util/clock.hpp"
@@ -71,6 +72,8 @@ std::vector<CommandRun> run_commands(const Site& site, const Strings& commands,
 void run_setup(const Site& site, const Plan& plan) {
   if (!plan.setup.empty()) {
     run_commands(site, {plan.setup}, "setup command");
+    // `npm install` and its like install their hook manager over the gates.
+    restore_hooks(Git::at(site.directory));
   }
 }
 

@@ -28,6 +28,10 @@ test_uncommitted_work_is_kept_and_named_whatever_status_hides() {
   git config --global protocol.file.allow always
   git config --global status.showUntrackedFiles no
   git config --global diff.ignoreSubmodules all
+  git config --global submodule.library.ignore all
+  git config --global status.short true
+  git config --global status.branch true
+  git config --global status.relativePaths false
   new_repository library
   new_repository repo
   git submodule -q add "$SANDBOX/library" library

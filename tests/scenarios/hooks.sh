@@ -3,43 +3,10 @@
 # shellcheck disable=SC2016 # the hooks' own text is in single quotes
 # shellcheck source=tests/scenarios/lib/harness.sh
 . "$(dirname "$0")/lib/harness.sh"
-
-# hook FILE LINE...
-hook() {
-  write "$1" '#!/bin/sh' "${@:2}"
-  chmod +x "$1"
-}
-
-# A hook that records its name, its arguments and its input.
-recorder() {
-  hook "$1" '{ echo "${0##*/} $*"; cat; } >>"$SANDBOX/calls"'
-}
-
-assert_called() {
-  assert_contains "$(cat "$SANDBOX/calls")" "$1"
-  rm "$SANDBOX/calls"
-}
-
-commit() {
-  git commit -q --allow-empty -m Change
-}
-
-write_invalid_brief() {
-  write .okstra/briefs/api/bad.md '# Not a brief'
-}
-
-assert_gated() {
-  write_invalid_brief
-  git add .okstra/briefs
-  expect 1 "$@" git commit -m Bad
-  assert_contains "$ERR" .okstra/briefs/api/bad.md
-  git rm -qrf .okstra/briefs
-}
-
-# Every byte, mode and link that uninstall must restore.
-installation() {
-  tar -c --sort=name --mtime=@0 .git/hooks* .git/config | cksum
-}
+# shellcheck source=tests/scenarios/lib/hooks.sh
+. "$(dirname "$0")/lib/hooks.sh"
+# shellcheck source=tests/scenarios/lib/crew.sh
+. "$(dirname "$0")/lib/crew.sh"
 
 husky_layout() {
   hook .husky/_/pre-commit '. "$(dirname "$0")/h"'
@@ -126,6 +93,8 @@ test_a_global_hooks_path_is_not_written_and_still_runs() {
   grep -qx 'reference-transaction committed' "$SANDBOX/calls"
   assert_called pre-commit
   assert_gated
+  git worktree add -q ../linked
+  (cd ../linked && assert_gated && assert_called pre-commit)
   git okstra uninstall
   assert_equal "$(installation) $(tar -c -C "$HOME" . | cksum)" "$before"
 }
@@ -230,12 +199,86 @@ test_a_tool_that_installs_itself_again_is_not_made_to_call_itself() {
   assert_equal "$(installation)" "$before"
 }
 
-test_a_commit_during_which_the_shim_is_replaced_is_gated_and_warns() {
+test_a_commit_during_which_the_shim_is_replaced_is_gated_and_so_is_the_next() {
   new_repository repo
   hook .git/hooks/pre-commit 'mv .git/hooks/pre-commit .git/hooks/pre-commit.old' 'cp "$0" .git/hooks/'
   git okstra init
   assert_gated
-  assert_contains "$ERR" 'has just replaced'
+  assert_contains "$ERR" 'had replaced'
+  assert_gated
+}
+
+test_a_commit_whose_gate_was_replaced_is_judged_all_the_same() {
+  local name
+  new_repository repo
+  git okstra init
+  for name in pre-commit commit-msg; do
+    recorder ".git/hooks/$name"
+  done
+  assert_gated
+  assert_called pre-commit
+  expect 0 git okstra doctor
+  recorder .git/hooks/pre-commit
+  write_invalid_brief
+  commit_all 'Not judged' --no-verify
+  expect 0 git okstra doctor
+}
+
+test_the_commands_of_the_stage_loop_notice_a_gate_that_is_off() {
+  local command
+  crew_with_plan '' 1 2
+  (enter start 1 && commit_file 1.txt 'work')
+  for command in 'stage path 1' 'stage done 1' run; do
+    hook .git/hooks/pre-push :
+    expect 0 git okstra status
+    assert_contains "$ERR" "pre-push' was replaced"
+    # shellcheck disable=SC2086 # A command and its arguments.
+    expect 0 git okstra $command
+    assert_contains "$ERR" "had replaced okstra's 'pre-push' hook"
+    expect 0 git okstra doctor
+  done
+  rm .git/hooks/pre-push
+  for command in status 'stage done 1' run; do
+    # shellcheck disable=SC2086
+    expect 0 git okstra $command
+    assert_contains "$ERR" "pre-push' is missing"
+  done
+  git okstra uninstall
+  expect 0 git okstra status
+  assert_equal "$ERR" ''
+}
+
+test_the_shims_of_an_earlier_release_still_serve() {
+  local name before
+  new_repository repo
+  before=$(installation)
+  for name in pre-commit pre-merge-commit prepare-commit-msg commit-msg pre-push; do
+    sed "s/@HOOK@/$name/; s|@BINARY@|$OKSTRA_BINARY|; s/@MAIN@//" "$EXAMPLES/released/shim.sh" \
+      >".git/hooks/$name"
+    chmod +x ".git/hooks/$name"
+  done
+  expect 0 git okstra doctor
+  assert_gated
+  git okstra init
+  git okstra uninstall
+  assert_equal "$(installation)" "$before"
+}
+
+test_stage_worktrees_keep_their_hooks_when_a_repository_with_a_hooks_path_is_moved() {
+  new_repository repo
+  husky_layout
+  git okstra init
+  approve_plan '1;;a'
+  git okstra stage start 1
+  mv "$SANDBOX/repo" "$SANDBOX/moved"
+  cd "$SANDBOX/moved" || exit
+  expect 0 git okstra status
+  assert_contains "$ERR" 'its linked worktrees run no hooks'
+  enter path 1
+  expect 1 commit_file stray 'no'
+  assert_contains "$ERR" "may not change 'stray'"
+  assert_called "husky in $PWD"
+  expect 0 git okstra doctor
 }
 
 test_doctor_warns_of_lfs_objects_that_no_hook_uploads() {

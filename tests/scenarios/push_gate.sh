@@ -71,6 +71,23 @@ test_every_ref_of_a_push_is_judged_in_any_order() {
   git push -q origin main
 }
 
+test_odd_file_names_get_the_same_verdicts_in_a_push() {
+  local name
+  approve_published_plan '1;;src/'
+  enter start
+  for name in '한글 이름' $'two\nlines' "it's \"quoted\"" -dash; do
+    commit_file "src/$name" 'in scope'
+    git push -q origin HEAD
+    commit_file "./$name" 'stray' --no-verify
+    refused 1 'may not change' git push origin HEAD
+    refused 1 'may not change' stage_done
+    git reset -q --hard HEAD~1
+    (leave && commit_file ".okstra/briefs/api/$name.md" '# Not a brief' --no-verify)
+    refused 1 '.md:1: error' git push origin main
+    (leave && git reset -q --hard HEAD~1)
+  done
+}
+
 test_a_commit_made_after_done_may_not_be_published() {
   approve_published_plan '1;;a'
   complete_stage 1 a
@@ -89,6 +106,7 @@ test_a_required_review_is_waited_for() {
 }
 
 test_the_result_may_be_merged_rebased_or_squashed() {
+  local way
   approve_published_plan '1;;a' '2;;b' '3;;c'
   complete_stage 1 a
   complete_stage 2 b
@@ -102,7 +120,14 @@ test_the_result_may_be_merged_rebased_or_squashed() {
   git switch -q -c squashed main
   git merge -q --squash "$RESULT"
   git commit -q --no-edit
-  git push -q origin merged rebased squashed
+  for way in merged rebased squashed; do
+    git init -q --bare "$SANDBOX/$way.git"
+    git remote add "$way" "$SANDBOX/$way.git"
+    git push -q "$way" origin/main:refs/heads/main
+    git switch -q -C main "$way"
+    git push -q "$way" main
+  done
+  git switch -q squashed
   git merge -q --squash okstra/plans/plan/stage-3
   git commit -q --no-edit
   refused 1 'belongs to stage 3' git push origin squashed

@@ -168,6 +168,31 @@ END
   assert_equal "$(calls)" 6
 }
 
+test_a_worker_that_commits_in_another_checkout_is_told_where() {
+  crew_with_plan '' 1
+  script <<'END'
+implement() {
+  cd "$SANDBOX/repo" && work && git add 1.txt && git commit -q -m 'Misplaced'
+  echo 'STATUS: DONE'
+}
+END
+  expect 3 git okstra run
+  assert_contains "$ERR" "its files were committed in another checkout, '$PWD'"
+  assert_equal "$(stage_state 1)" started
+}
+
+test_a_worker_may_print_a_megabyte_before_it_reads_a_long_prompt() {
+  hire_crew
+  git config okstra.workerTimeout 60
+  git config okstra.worker.crew.command \
+    "yes | head -c 1048576; yes | head -c 1048576 >&2; $(git config okstra.worker.crew.command)"
+  write .okstra/prompts/roles/implementer.md "$(seq -f 'Keep promise number %g.' 13000)"
+  small_plan '' 1 >plan.md
+  commit_and_approve
+  expect 0 git okstra run
+  (($(wc -c <"$SANDBOX/prompt-implementer-1-1") > 300000))
+}
+
 test_a_worker_cannot_widen_approve_or_finish() {
   crew_with_plan '' 1
   script <<'END'

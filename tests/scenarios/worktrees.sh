@@ -30,13 +30,24 @@ test_a_worktree_gets_included_files_submodules_and_ports_of_its_own() {
 }
 
 test_commands_do_not_inherit_the_callers_repository() {
-  local config
-  approve_plan '1;;a;mkdir ~/scratch && cd ~/scratch && git init -q && git config probe.key 1'
-  git okstra stage start 1
-  config=$(<.git/config)
-  GIT_DIR=$PWD/.git GIT_INDEX_FILE=$PWD/.git/index git okstra stage test 1
-  assert_equal "$(<.git/config)" "$config"
-  [[ -d ~/scratch/.git ]]
+  local before linked
+  # shellcheck disable=SC2016 # The plan's shell expands it.
+  write ~/probe.sh 'cd "$(mktemp -d ~/scratch.XXXXXX)" && git init -q && git config probe.key 1' \
+    'touch probe && git add probe && git commit -q -m Probe'
+  approve_plan 'setup: sh -e ~/probe.sh' '1;;a;sh -e ~/probe.sh;sh -e ~/probe.sh'
+  before=$(cat .git/config && git rev-parse HEAD && git ls-files --stage)
+  GIT_DIR=$PWD/.git GIT_WORK_TREE=$PWD GIT_INDEX_FILE=$PWD/.git/index git okstra stage start 1
+  enter path 1
+  commit_file a 'work'
+  linked=$(git rev-parse --absolute-git-dir)
+  GIT_DIR=$linked GIT_INDEX_FILE=$linked/index git okstra stage test
+  assert_equal "$(git log -1 --format=%s && git status --porcelain)" 'Write a'
+  stage_done
+  leave
+  git okstra integrate
+  GIT_DIR=$PWD/.git git okstra verify
+  assert_equal "$(cat .git/config && git rev-parse HEAD && git ls-files --stage)" "$before"
+  assert_equal "$(find ~/scratch.* -name .git | wc -l)" 5
 }
 
 test_a_command_has_a_time_limit_and_a_log() {
@@ -114,6 +125,7 @@ test_an_environment_that_leads_into_another_checkout_is_named() {
   assert_contains "$ERR" "warning: VIRTUAL_ENV leads to '$PWD/src'"
   expect 0 env PATH="$PWD/node_modules/.bin:$PATH" git okstra stage start
   assert_contains "$ERR" "warning: PATH leads to '$PWD/node_modules/.bin'"
+  assert_contains "$ERR" '--setup'
   expect 0 env PATH="bin:$PWD-other/bin:$PATH" git okstra stage start
   assert_lacks "$ERR" 'leads to'
 }

@@ -3,6 +3,7 @@
 #include "cli/approval.hpp"
 #include "cli/commands.hpp"
 #include "cli/handoff.hpp"
+#include "cli/hook_watch.hpp"
 #include "cli/outcome.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/session.hpp"
@@ -155,6 +156,7 @@ Exit carry_out_request(Arguments arguments) {
   const auto bundle = prepare_bundle(session.workspace, bundle_request(arguments));
   session.paperwork = with_background(std::move(session.paperwork), bundle);
   RunResult result;
+  keep_gates_on(session.workspace.git());
   drive(arguments, run_options(arguments),
         [&](const Run& run) { result = run_plan(session, run); });
   narrate(totals_as_text(totals_of(task.load())));

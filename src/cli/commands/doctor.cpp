@@ -21,15 +21,23 @@ Value as_json(const HookReport& report) {
   for (const auto& [hook, programs] : report.chains) {
     hooks.set(hook, Strings(programs.begin(), programs.end()));
   }
+  const auto configured = Value::list(report.configured, [](const ConfiguredHook& entry) {
+    return Value::object({{"hook", entry.hook}, {"name", entry.name}, {"command", entry.command}});
+  });
   return Value::object({{"path", report.worktree.native()},
                         {"hooks_dir", report.folder.empty() ? Value() : report.folder.native()},
                         {"hooks", hooks},
+                        {"configured_hooks", configured},
                         {"warnings", report.warnings},
                         {"trouble", report.trouble}});
 }
 
 Strings as_text(const HookReport& report) {
   Strings lines{fmt::format("worktree {}", report.worktree.native())};
+  for (const auto& [hook, name, command] : report.configured) {
+    lines.push_back(
+        fmt::format("  {:<19} first {} (hook.{}.command)", hook, single_line(command), name));
+  }
   for (const auto& [hook, programs] : report.chains) {
     lines.push_back(
         fmt::format("  {:<19} {}", hook, join({programs.begin(), programs.end()}, ", then ")));

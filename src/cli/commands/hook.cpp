@@ -1,17 +1,40 @@
 #include "cli/commands.hpp"
 #include "cli/session.hpp"
+#include "cli/terminal.hpp"
 #include "gate/commit_gate.hpp"
+#include "gate/hook_install.hpp"
+#include "gate/hook_shim.hpp"
 #include "gate/push_gate.hpp"
 #include "gate/trailers.hpp"
 
 namespace okstra::cli {
 namespace {
 
+/// Where another tool's hook ran in place of the commit gate, commit-msg makes up for it:
+/// `--no-verify` skips that hook too, and not prepare-commit-msg, which may be the one to notice.
+Exit finish_message(Workspace& workspace, const std::string& name, const Strings& words,
+                    const Strings& replaced) {
+  const auto reminder = workspace.location().git_dir / "okstra-unjudged";
+  if (contains(replaced, "pre-commit") || contains(replaced, "pre-merge-commit")) {
+    write_file(reminder, "", FileKind::derived);
+  }
+  add_trailers(workspace.git(), words[0], words[1] == "message");
+  return name == "commit-msg" && fs::remove(reminder) ? announce(judge_commit(workspace))
+                                                      : Exit::done;
+}
+
 Exit run_hook(const Arguments& arguments) {
   const auto name = arguments.value("NAME");
   auto words = arguments.values("ARGUMENT");
   words.resize(2);
+  if (!contains(all_hook_names(), name)) {
+    throw misuse("okstra has no hook '{}'", name).hint("repair the hooks with: git okstra init");
+  }
   Workspace workspace(Git::here());
+  const auto [replaced, warnings] = restore_hooks(workspace.git());
+  for (const auto& warning : warnings) {
+    terminal_user().warn(warning);
+  }
   if (name == "pre-commit") {
     return announce(judge_commit(workspace));
   }
@@ -22,10 +45,9 @@ Exit run_hook(const Arguments& arguments) {
     return announce(judge_push(workspace, words[0], parse_push_input(read_standard_input())));
   }
   if (name == "prepare-commit-msg" || name == "commit-msg") {
-    add_trailers(workspace.git(), words[0], words[1] == "message");
-    return Exit::done;
+    return finish_message(workspace, name, words, replaced);
   }
-  throw misuse("okstra has no hook '{}'", name).hint("repair the hooks with: git okstra init");
+  return Exit::done;
 }
 
 }  // namespace

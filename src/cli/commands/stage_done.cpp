@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/hook_watch.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "run/record.hpp"
@@ -13,6 +14,7 @@ Exit done(const Arguments& arguments) {
   auto session = open_session(arguments);
   const auto id = chosen_stage(session, arguments);
   const auto name = label(session.task.load().stage(id));
+  keep_gates_on(session.workspace.git());
   const auto lock = hold_stage(session.task, id);
   const auto carry = finish_stage(session, id,
                                   {.message = join(arguments.values("--message"), "\n\n"),

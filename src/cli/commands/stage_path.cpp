@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/hook_watch.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "stage/worktree.hpp"
@@ -15,7 +16,9 @@ Exit print_path(const Arguments& arguments) {
   if (card.status != Status::started && !fs::exists(start.worktree)) {
     throw closed_stage(card);
   }
-  const auto path = open_worktree(session, start).location().top;
+  const auto git = open_worktree(session, start);
+  restore_gates(git);
+  const auto& path = git.location().top;
   if (arguments.has("--json")) {
     answer_json(versioned({{"stage", card.stage}, {"worktree", path.native()}}));
   } else {

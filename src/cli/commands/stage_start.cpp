@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/hook_watch.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "gate/hook_health.hpp"
@@ -13,6 +14,7 @@ namespace {
 /// Standard output is the worktree's path alone, for `cd "$(...)"`.
 Exit enter(Session& session, std::string_view stage, const Arguments& arguments) {
   require_consent(session.task, session.task.load().approved());
+  restore_gates(session.workspace.git());
   const auto reservation = reserve_stage(session, stage, Driver::person);
   const auto worktree = prepare_stage(session, reservation, Commands::run);
   const auto state = session.task.load();

@@ -1,5 +1,6 @@
 #include "view/status.hpp"
 #include "cli/commands.hpp"
+#include "cli/hook_watch.hpp"
 #include "cli/terminal.hpp"
 #include "ledger/selection.hpp"
 #include "util/json.hpp"
@@ -10,6 +11,7 @@ namespace {
 Exit show_status(const Arguments& arguments) {
   Workspace workspace(Git::here());
   const auto& location = workspace.location();
+  warn_of_lapsed_gates(workspace.git());
   std::vector<TaskStatus> statuses;
   for (const auto& task : arguments.has("--task")
                               ? std::vector{select_task(location, arguments.value("--task"))}

@@ -1,0 +1,26 @@
+#include "cli/hook_watch.hpp"
+
+#include "cli/terminal.hpp"
+#include "gate/hook_health.hpp"
+#include "gate/hook_install.hpp"
+
+namespace okstra::cli {
+
+void restore_gates(const Git& worktree) {
+  for (const auto& warning : restore_hooks(worktree).warnings) {
+    terminal_user().warn(warning);
+  }
+}
+
+void warn_of_lapsed_gates(const Git& worktree) {
+  if (const auto lapse = hook_lapse(worktree)) {
+    terminal_user().warn(*lapse);
+  }
+}
+
+void keep_gates_on(const Git& worktree) {
+  restore_gates(worktree);
+  warn_of_lapsed_gates(worktree);
+}
+
+}  // namespace okstra::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "git/git.hpp"
+#include "ledger/state.hpp"
+#include "plan/scope.hpp"
+
+namespace okstra {
+
+/// A checkout, other than a stage's, in which files of that scope were committed since the stage
+/// was started.
+std::optional<Path> checkout_with_work(const Git& git, const Progress& progress,
+                                       const Scope& scope);
+
+}  // namespace okstra
