@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <cstdlib>
 
 namespace okstra {
@@ -88,7 +89,8 @@ std::optional<double> Value::number() const {
   const auto digits = text();
   char* end = nullptr;
   const double number = std::strtod(digits.c_str(), &end);
-  return digits.empty() || *end != '\0' ? std::nullopt : std::optional(number);
+  const bool is_whole = !digits.empty() && end == digits.c_str() + digits.size();
+  return is_whole && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 const Value::List& Value::items() const {

@@ -60,7 +60,7 @@ bool retries_in_vain(const Value& event, const Seat& seat) {
 }
 
 void add_tokens(Usage& total, const Value& usage) {
-  const auto tokens = [&](std::string_view kind) { return usage[kind].integer().value_or(0); };
+  const auto tokens = [&](std::string_view kind) { return token_count(usage[kind]); };
   total.input_tokens += tokens("input_tokens") + tokens("cache_creation_input_tokens");
   total.cached_tokens += tokens("cache_read_input_tokens");
   total.output_tokens += tokens("output_tokens");

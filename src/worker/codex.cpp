@@ -58,10 +58,11 @@ Reply codex_reply(const AgentEvents& events, const ProcessResult& process) {
 
 Reply read_codex(const AgentEvents& events, const ProcessResult& process) {
   const auto& usage = last_event(events, "turn.completed")["usage"];
-  const auto tokens = [&](std::string_view kind) { return usage[kind].integer().value_or(0); };
+  const auto tokens = [&](std::string_view kind) { return token_count(usage[kind]); };
   auto reply = codex_reply(events, process);
-  reply.usage = {.input_tokens = tokens("input_tokens") - tokens("cached_input_tokens"),
-                 .cached_tokens = tokens("cached_input_tokens"),
+  const auto cached = tokens("cached_input_tokens");
+  reply.usage = {.input_tokens = std::max(tokens("input_tokens"), cached) - cached,
+                 .cached_tokens = cached,
                  .output_tokens = tokens("output_tokens")};
   append_new(reply.denied_commands, completed_items(events, "status", "declined", "command"));
   return reply;

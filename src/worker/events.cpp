@@ -49,4 +49,10 @@ const Value& last_event(const AgentEvents& events, std::string_view kind, std::s
   return *last;
 }
 
+std::int64_t token_count(const Value& value) {
+  constexpr std::int64_t most_tokens = 100'000'000'000;
+  const auto count = value.integer().value_or(0);
+  return count >= 0 && count <= most_tokens ? count : 0;
+}
+
 }  // namespace okstra

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,5 +29,8 @@ class EventReader {
 /// The last event of that kind; null if there is none.
 const Value& last_event(const AgentEvents& events, std::string_view kind,
                         std::string_view key = "type");
+
+/// A number of tokens that can be added to others; 0 for what no run could have used.
+std::int64_t token_count(const Value& value);
 
 }  // namespace okstra

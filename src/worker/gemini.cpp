@@ -110,12 +110,11 @@ Reply gemini_reply(const AgentEvents& events, const Value& result, const Process
 
 Reply read_gemini(const AgentEvents& events, const ProcessResult& process) {
   const auto& result = last_event(events, "result");
-  const auto tokens = [&](std::string_view kind) {
-    return result["stats"][kind].integer().value_or(0);
-  };
+  const auto tokens = [&](std::string_view kind) { return token_count(result["stats"][kind]); };
   auto reply = gemini_reply(events, result, process);
-  reply.usage = {.input_tokens = tokens("input_tokens") - tokens("cached"),
-                 .cached_tokens = tokens("cached"),
+  const auto cached = tokens("cached");
+  reply.usage = {.input_tokens = std::max(tokens("input_tokens"), cached) - cached,
+                 .cached_tokens = cached,
                  .output_tokens = tokens("output_tokens")};
   reply.denied_commands = denied_commands(events);
   return reply;

@@ -218,6 +218,18 @@ TEST_CASE("an agent that says nothing has failed") {
   }
 }
 
+TEST_CASE("usage that cannot be true is left out") {
+  const auto* output = R"({"type":"result","total_cost_usd":"nan","usage":{"output_tokens":-1,)"
+                       R"("input_tokens":9223372036854775807,"cache_creation_input_tokens":5},)"
+                       R"("stats":{"input_tokens":-9223372036854775808,"cached":2}})"
+                       "\n"
+                       R"({"type":"turn.completed","usage":{"cached_input_tokens":3}})";
+  check_tokens(read_output(claude_adapter(), output).usage, 5, 0, 0);
+  check_tokens(read_output(codex_adapter(), output).usage, 0, 3, 0);
+  check_tokens(read_output(gemini_adapter(), output).usage, 0, 2, 0);
+  CHECK_FALSE(read_output(claude_adapter(), output).usage.cost_usd);
+}
+
 TEST_CASE("a line splits into words as the shell quotes them") {
   CHECK(shell_words(R"( -c 'a="b c"'  d\ e "f\"\g" '' $HOME)") ==
         Strings{"-c", "a=\"b c\"", "d e", "f\"\\g", "", "$HOME"});
