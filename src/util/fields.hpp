@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "util/error.hpp"
@@ -58,11 +59,15 @@ struct FieldReader {
   }
 };
 
-template <typename T>
-T present(std::optional<T> maybe, const Value& value) {
-  if (!maybe) {
+inline void require_fit(bool fits, const Value& value) {
+  if (!fits) {
     throw refusal("{} is not a value that belongs there", to_json(value));
   }
+}
+
+template <typename T>
+T present(std::optional<T> maybe, const Value& value) {
+  require_fit(maybe.has_value(), value);
   return *maybe;
 }
 
@@ -92,18 +97,24 @@ void decode(const Value& value, T& object) {
   } else if constexpr (detail::is_a<T, std::optional>) {
     decode(value, object.emplace());
   } else if constexpr (detail::is_a<T, std::vector>) {
+    detail::require_fit(value.is_list(), value);
     for (const auto& item : value.items()) {
       decode(item, object.emplace_back());
     }
   } else if constexpr (std::is_same_v<T, std::string>) {
+    detail::require_fit(!value.is_list() && !value.is_map(), value);
     object = value.text();
   } else if constexpr (std::is_same_v<T, bool>) {
+    detail::require_fit(value.flag() || ascii_lower(value.text()) == "false", value);
     object = value.flag();
   } else if constexpr (std::is_integral_v<T>) {
-    object = static_cast<T>(detail::present(value.integer(), value));
+    const auto number = detail::present(value.integer(), value);
+    detail::require_fit(std::in_range<T>(number), value);
+    object = static_cast<T>(number);
   } else if constexpr (std::is_floating_point_v<T>) {
     object = detail::present(value.number(), value);
   } else {
+    detail::require_fit(value.is_map(), value);
     detail::FieldReader reader{&value};
     fields(reader, object);
   }

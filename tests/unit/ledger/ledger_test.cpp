@@ -146,6 +146,17 @@ TEST_CASE("damage is an error that names the line") {
   }
 }
 
+TEST_CASE("a value of the wrong kind is damage, and is not read as another") {
+  for (const std::string line :
+       {R"({"kind":"scope","stage":"1","paths":"a"})", R"({"kind":"scope","stage":["1"]})",
+        R"({"kind":"verify","passed":"yes"})", R"({"kind":"review","verdicts":[1]})",
+        R"({"kind":"dispatch","attempt":4294967297})", R"({"kind":"dispatch","cost_usd":"inf"})"}) {
+    CAPTURE(line);
+    CHECK(
+        mentions(failure_of([&] { parse_rows(line + '\n', "log"); }), "not a value that belongs"));
+  }
+}
+
 TEST_CASE("a task key is safe in a path and in a ref") {
   for (const char* key : {"api/limit", "specops/20261225-온도", "a_b/v1.2"}) {
     CHECK(TaskKey::parse(key).text() == key);
