@@ -90,7 +90,8 @@ Json convert(const Value& value) {
   if (value.is_map()) {
     auto object = Json::object();
     for (const auto& [key, member] : value.members()) {
-      object[key] = convert(member);
+      // Of a key that is repeated the first stands, as it does for a reader of the value.
+      object.emplace(key, convert(member));
     }
     return object;
   }

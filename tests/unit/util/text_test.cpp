@@ -41,6 +41,12 @@ TEST_CASE("JSON keeps its order and its kinds") {
   CHECK(to_json(parse_json(text, "text")) == text);
 }
 
+TEST_CASE("a repeated JSON key is written as it is read") {
+  const auto value = parse_json(R"({"a":1,"a":2})", "text");
+  CHECK(value["a"].integer() == 1);
+  CHECK(to_json(value) == R"({"a":1})");
+}
+
 TEST_CASE("JSON past a limit, or of a newer schema, is refused by name") {
   CHECK(mentions(failure_of([] { parse_json(std::string(65, '['), "x"); }), "limit of 64"));
   CHECK(mentions(failure_of([] { parse_versioned(R"({"schema":2})", "x"); }), "x has schema 2"));
