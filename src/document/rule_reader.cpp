@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "document/checks.hpp"
+#include "document/pattern_limit.hpp"
 
 namespace okstra {
 namespace {
@@ -96,6 +97,12 @@ std::string RuleReader::name_of(const Value& value, const Strings& keys) const {
 
 FieldRule RuleReader::field(const Value& value, const std::string& default_rule) const {
   const auto& expression = value["pattern"];
+  if (is_past_pattern_limit(expression.text())) {
+    refuse(expression, fmt::format("with its repetitions written out, the pattern is past the "
+                                   "limit of {} characters; use '*' or '+' for a large count",
+                                   max_pattern_letters));
+    return {};
+  }
   auto pattern = expression.is_text() ? Pattern::compile(expression.text()) : std::nullopt;
   if (!expression.is_null() && !pattern) {
     refuse(expression, "the pattern is not a POSIX extended regular expression in quotes");

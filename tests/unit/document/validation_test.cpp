@@ -4,6 +4,7 @@
 #include "document/consensus.hpp"
 #include "document/contract.hpp"
 #include "document/evidence.hpp"
+#include "document/pattern_limit.hpp"
 #include "document/table.hpp"
 #include "document/validate.hpp"
 #include "support/catch.hpp"
@@ -243,6 +244,18 @@ TEST_CASE("the contracts answer for every enum and cap") {
   CHECK(contracts.at("brief").key("scope").allowed == brief_variant_names.all());
   CHECK(contains(contracts.at("brief").sections({{"scope", "codebase"}}), "Scan Scope"));
   CHECK(mentions(failure_of([&] { std::ignore = contracts.task("error"); }), "'error-analysis'?"));
+}
+
+TEST_CASE("a pattern is measured with its repetitions written out") {
+  for (const auto* fits :
+       {"", ".{1,5000}", "(a{9}b){9}", "[{]9999}", "[]{9999}]", "\\{9999}", "a{", "["}) {
+    CAPTURE(fits);
+    CHECK_FALSE(is_past_pattern_limit(fits));
+  }
+  for (const auto* vast : {".{1,32767}", "(a{99}){99}", "a{99}{99,}", "a++++++++++++++"}) {
+    CAPTURE(vast);
+    CHECK(is_past_pattern_limit(vast));
+  }
 }
 
 }  // namespace
