@@ -15,11 +15,16 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # When it optimises, GCC 12 sees impossible sizes inside std::string's own code.
   add_compile_options(-Wno-restrict -Wno-stringop-overflow)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # Clang reports a deprecated call inside libstdc++ 12's own std::stable_sort.
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
 if(OKSTRA_WERROR)
   add_compile_options(-Werror)
 endif()
 
 include(GNUInstallDirs)
+include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
 add_subdirectory(src)
 

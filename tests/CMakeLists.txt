@@ -21,6 +21,8 @@ foreach(folder IN LISTS folders)
   add_test(NAME unit/${folder} COMMAND test_${folder})
 endforeach()
 
+add_subdirectory(fuzz)
+
 # A fixture installs pinned programs in the folder that OKSTRA_TEST_<NAME> names, or else in the
 # build. Where it cannot, the scenarios that need them skip themselves.
 foreach(fixture agents tools)
@@ -60,6 +62,7 @@ endforeach()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_library(kill_at MODULE tools/kill_at.cpp)
   target_link_libraries(kill_at PRIVATE ${CMAKE_DL_LIBS})
-  target_compile_options(kill_at PRIVATE -Wno-ignored-attributes)
+  # It is loaded before a sanitizer has started.
+  target_compile_options(kill_at PRIVATE -Wno-ignored-attributes -fno-sanitize=all)
   set_target_properties(kill_at PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 endif()

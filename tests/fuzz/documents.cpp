@@ -1,0 +1,174 @@
+// Encodings, JSON, YAML, Markdown and contracts. An input is one file, or a whole project with a
+// line "==> path" above each of its files.
+
+#include <map>
+
+#include "document/brief.hpp"
+#include "document/decode.hpp"
+#include "document/validate.hpp"
+#include "document/yaml.hpp"
+#include "plan/read.hpp"
+#include "properties.hpp"
+#include "targets.hpp"
+#include "util/json.hpp"
+
+namespace okstra::fuzz {
+namespace {
+
+using Files = std::map<std::string, std::string>;
+
+constexpr auto unnamed_file = "input.md";
+
+Files files_in(std::string_view input) {
+  constexpr std::string_view mark = "==> ";
+  Files files;
+  auto* file = &files[unnamed_file];
+  while (!input.empty()) {
+    const auto line = input.substr(0, std::min(input.find('\n'), input.size() - 1) + 1);
+    input.remove_prefix(line.size());
+    if (line.starts_with(mark)) {
+      file = &files[std::string(trim(line.substr(mark.size())))];
+    } else {
+      *file += line;
+    }
+  }
+  return files;
+}
+
+FileSource source_of(const Files& files) {
+  return {.read =
+              [&files](const std::string& path) {
+                const auto found = files.find(path);
+                return found == files.end() ? std::nullopt : std::optional(found->second);
+              },
+          .list =
+              [&files](const std::string& folder) {
+                Strings paths;
+                for (const auto& [path, bytes] : files) {
+                  if (folder.empty() || path.starts_with(folder + '/')) {
+                    paths.push_back(path);
+                  }
+                }
+                return paths;
+              }};
+}
+
+bool reads_the_same(const Value& one, const Value& other) {
+  return one.text() == other.text() &&
+         std::ranges::equal(one.items(), other.items(), reads_the_same) &&
+         std::ranges::all_of(one.members(), [&](const auto& member) {
+           const auto& value = one[member.first];
+           return &value != &member.second || reads_the_same(value, other[member.first]);
+         });
+}
+
+void check_json(std::string_view bytes) {
+  if (const auto value = unless_refused([&] { return parse_json(bytes, "input"); })) {
+    const auto line = to_json(*value);
+    require(!contains(line, '\n'), "compact JSON is one line");
+    require(reads_the_same(*value, parse_json(line, "output")), "JSON reads back as it was");
+  }
+}
+
+void check_yaml(const std::string& text) {
+  Diagnostics diagnostics;
+  const auto value = parse_yaml(text, Reporter("input", diagnostics));
+  require(value.has_value() != has_errors(diagnostics), "YAML is either read or reported");
+  for (const auto& diagnostic : diagnostics) {
+    require_well_placed(diagnostic, text);
+  }
+}
+
+/// Looking a part up by its line relies on this.
+void require_in_order(const auto& parts, LineRange whole) {
+  int previous = whole.first;
+  for (const auto& part : parts) {
+    require(part.line >= previous && part.line < whole.end, "parts are in order, in the document");
+    previous = part.line;
+  }
+}
+
+void check_structure(const Document& document) {
+  const auto whole = document.whole();
+  require_in_order(document.sections, whole);
+  require_in_order(document.paragraphs, whole);
+  require_in_order(document.items, whole);
+  require_in_order(document.tables, whole);
+  require_in_order(document.fences, whole);
+  for (const auto& [line, level, title, key, body] : document.sections) {
+    require(line < body.first && body.first <= body.end && body.end <= whole.end,
+            "a section's body lies between its heading and the document's end");
+  }
+  for (const auto& fence : document.fences) {
+    require(fence.line < fence.end && fence.end <= whole.end, "a fence ends in the document");
+    require(document.sections_in({fence.line, fence.end}).empty(), "no heading is in a fence");
+  }
+}
+
+void check_markdown(std::string_view bytes) {
+  Diagnostics diagnostics;
+  const auto document = read_document(bytes, Reporter("input", diagnostics));
+  require(document || has_errors(diagnostics), "a document is either read or reported");
+  if (document) {
+    check_structure(*document);
+    read_brief(*document);
+  }
+}
+
+void check_file(std::string_view bytes) {
+  Diagnostics diagnostics;
+  const auto text = decode_text(bytes, Reporter("input", diagnostics));
+  require(text.has_value() != has_errors(diagnostics), "bytes are either decoded or reported");
+  check_json(bytes);
+  if (text) {
+    require(!contains(*text, '\r') && !contains(*text, '\0'), "decoded text has no CR or NUL");
+    check_yaml(*text);
+    check_markdown(bytes);
+  }
+}
+
+/// A contract's patterns go to the C library, which is not under test here, and which is very slow
+/// over some short ones that repeat an empty match, such as `(a?){1,900}`.
+bool has_intricate_pattern(const Value& value) {
+  const auto pattern = value["pattern"].text();
+  const auto operators = std::ranges::count_if(
+      pattern, [](char letter) { return contains(std::string_view("(|*+?{^$\\"), letter); });
+  return operators > 4 || (operators > 1 && contains(pattern, '{')) ||
+         std::ranges::any_of(value.items(), has_intricate_pattern) ||
+         std::ranges::any_of(value.members(), has_intricate_pattern,
+                             &Value::Map::value_type::second);
+}
+
+bool is_intricate_contract(const Files::value_type& file) {
+  Diagnostics ignored;
+  const Reporter reporter(file.first, ignored);
+  const auto text = file.first.ends_with("ml") ? decode_text(file.second, reporter) : std::nullopt;
+  return text && has_intricate_pattern(parse_yaml(*text, reporter).value_or(Value()));
+}
+
+Diagnostics validate_project(const Files& files) {
+  const ValidationContext context{
+      .files = source_of(files),
+      .files_at = [&](const std::string& /*commit*/) { return source_of(files); },
+      .check_plan = [](const auto& path,
+                       const auto& bytes) { return read_plan(path, bytes).diagnostics; }};
+  return files.size() == 1 ? validate_document(unnamed_file, files.at(unnamed_file), context)
+                           : validate_all(context);
+}
+
+}  // namespace
+
+void documents(std::string_view input) {
+  const auto files = files_in(input);
+  check_file(files.at(unnamed_file));
+  if (std::ranges::any_of(files, is_intricate_contract)) {
+    return;
+  }
+  const auto diagnostics = unless_refused([&] { return validate_project(files); });
+  for (const auto& diagnostic : diagnostics.value_or(Diagnostics())) {
+    const auto file = files.find(diagnostic.file);
+    require_well_placed(diagnostic, file == files.end() ? std::string_view() : file->second);
+  }
+}
+
+}  // namespace okstra::fuzz

@@ -1,0 +1,115 @@
+// The log and its fold, and the files beside it: carry, receipts and stage cards.
+
+#include "ledger/log.hpp"
+
+#include "ledger/card.hpp"
+#include "ledger/carry.hpp"
+#include "ledger/readiness.hpp"
+#include "ledger/row_json.hpp"
+#include "properties.hpp"
+#include "targets.hpp"
+#include "util/files.hpp"
+#include "util/hash.hpp"
+#include "util/json.hpp"
+
+namespace okstra::fuzz {
+namespace {
+
+std::string log_of(const std::vector<LogRow>& rows) {
+  std::string text;
+  for (const auto& row : rows) {
+    text += to_json(encode_row(row)) + '\n';
+  }
+  return text;
+}
+
+Plan diamond_plan(const Approved& /*approval*/) {
+  return {.stages = {{.id = "1", .files = Strings{"a"}, .post = {"true"}},
+                     {.id = "2", .depends_on = {"1"}, .files = Strings{"b/"}},
+                     {.id = "3", .depends_on = {"1"}, .files = Strings{}, .reads = {"b/c"}},
+                     {.id = "4", .depends_on = {"2", "3"}}}};
+}
+
+void check_state(const TaskState& state) {
+  for (const auto* done : state.all<Done>()) {
+    require(state.is(Status::done, done->stage), "a stage that is done stays done");
+  }
+  const Board board(state);
+  for (const auto& stage : state.plan.stages) {
+    require(state.find(stage.id) == &stage, "each stage has an id of its own");
+    const auto readiness = unless_refused([&] { return board.readiness(stage); });
+    require(readiness != Readiness::ready || !state.is(Status::started, stage.id),
+            "a stage that is held is not ready");
+  }
+}
+
+void check_rows(const std::vector<LogRow>& rows, std::string_view bytes) {
+  const auto written = log_of(rows);
+  require(log_of(parse_rows(written, "output")) == written, "rows read back as they were");
+  require(written.starts_with(log_of(parse_rows(bytes.substr(0, bytes.size() / 2), "input"))),
+          "a log that is cut short loses only its last rows");
+  if (const auto state = unless_refused([&] { return fold_rows(rows, diamond_plan); })) {
+    check_state(*state);
+  }
+}
+
+/// A task with one file of each kind, which each input overwrites.
+class StoredFiles {
+ public:
+  StoredFiles() : task_(folder_.path(), TaskKey("group", "id")) {
+    write_card(task_, {.stage = "1"});
+    write_receipt(task_, {.tree = "tree", .validation = {{.command = "true"}}});
+  }
+
+  void check_carry(std::string_view bytes, const Value& object) const {
+    const Done done{.carry_path = "carry.json", .carry_hash = sha256(bytes)};
+    write_file(task_.state_dir() / done.carry_path, bytes, FileKind::derived);
+    if (const auto carry = unless_refused([&] { return read_carry(task_, done); })) {
+      require(carry->head == object["head"].text() && carry->files == object["files"].texts(),
+              "a carry is read as it was written");
+    }
+  }
+
+  void check_receipt(std::string_view bytes, const Value& object) const {
+    overwrite_file_in("receipts", bytes);
+    const auto found = unless_refused([&] { return find_receipt(task_, "tree", {"true"}); });
+    if (found && *found) {
+      const auto& run = object["validation"].items().at(0);
+      require(object["tree"].text() == "tree" && run["command"].text() == "true",
+              "a receipt counts for its own tree and commands alone");
+      require(run["exit_code"].integer() == (*found)->validation.front().exit_code,
+              "an exit code is read as it was written");
+    }
+  }
+
+  void check_card(std::string_view bytes, const Value& object) const {
+    overwrite_file_in("cards", bytes);
+    if (const auto card = unless_refused([&] { return read_card(task_, "1"); })) {
+      require(card->post == object["post"].texts(), "a card loses none of its commands");
+    }
+  }
+
+ private:
+  void overwrite_file_in(std::string_view folder, std::string_view bytes) const {
+    write_file(list_directory(task_.state_dir() / folder).at(0), bytes, FileKind::derived);
+  }
+
+  TemporaryDirectory folder_;
+  Task task_;
+};
+
+}  // namespace
+
+void log(std::string_view input) {
+  if (const auto rows = unless_refused([&] { return parse_rows(input, "input"); })) {
+    check_rows(*rows, input);
+  }
+  if (const auto object = unless_refused([&] { return parse_versioned(input, "input"); })) {
+    static const StoredFiles files;
+    files.check_carry(input, *object);
+    files.check_receipt(input, *object);
+    files.check_card(input, *object);
+  }
+}
+
+}  // namespace okstra::fuzz

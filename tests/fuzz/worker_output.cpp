@@ -1,0 +1,95 @@
+// The event streams of the three agent CLIs, an implementer's answer and an analyser's JSON.
+
+#include <cmath>
+
+#include "phase/findings.hpp"
+#include "phase/panel.hpp"
+#include "properties.hpp"
+#include "run/answer.hpp"
+#include "targets.hpp"
+#include "util/json.hpp"
+#include "util/unicode.hpp"
+#include "worker/events.hpp"
+
+namespace okstra::fuzz {
+namespace {
+
+AgentEvents events_in(std::string_view output, std::size_t piece_size) {
+  EventReader reader;
+  for (std::size_t at = 0; at < output.size(); at += piece_size) {
+    reader.feed(output.substr(at, piece_size));
+  }
+  return std::move(reader).finish();
+}
+
+void check_reply(const Reply& reply, const ProcessResult& process) {
+  if (reply.outcome == Outcome::answered) {
+    require(process.ok() && !trim(reply.text).empty(), "an answer has words, and a clean exit");
+  } else {
+    require(!reply.cause.empty(), "a failure has a cause");
+  }
+  const auto& [input, cached, output, cost] = reply.usage;
+  require(input >= 0 && cached >= 0 && output >= 0 && input + cached + output >= 0,
+          "tokens can be added up");
+  require(std::isfinite(cost.value_or(0)), "a cost can be stored");
+}
+
+void check_stream(std::string_view output) {
+  const auto events = events_in(output, output.size());
+  require(to_json(events) == to_json(events_in(output, 7)), "the size of the pieces is no matter");
+  for (const auto& process :
+       {ProcessResult(), ProcessResult{.exit_code = 1, .err = std::string(output)},
+        ProcessResult{.ending = Ending::dismissed}}) {
+    for (const auto& adapter : {claude_adapter(), codex_adapter(), gemini_adapter()}) {
+      check_reply(adapter.read(events, process), process);
+    }
+  }
+}
+
+void check_implementer(std::string_view answer) {
+  const auto attempt = read_answer(answer);
+  require(attempt.files.empty() != (attempt.result == AttemptResult::needs_files),
+          "a request for files names some");
+  auto lines = attempt.files;
+  append(lines, attempt.identifiers);
+  append(lines, attempt.notes);
+  append(lines, attempt.concerns);
+  lines.push_back(attempt.message);
+  for (const auto& line : lines) {
+    require(!contains(line, '\n') && printable(line) == line, "each value is a printable line");
+  }
+  require(printable(attempt.detail) == attempt.detail, "a reason is printable");
+}
+
+void check_analyser(std::string_view reply) {
+  const auto answer = unless_refused([&] { return json_in_reply(reply); });
+  if (!answer) {
+    return;
+  }
+  // The answer is kept as JSON, and a run that resumes takes it from there.
+  const auto kept = parse_json(to_json(*answer), "output");
+  for (const auto inquiry : {Inquiry::routing, Inquiry::acceptance, Inquiry::scan}) {
+    const Remit remit{.inquiry = inquiry, .requirements = {{.id = "AC-1"}}};
+    require(finding_faults(*answer, remit).empty() == finding_faults(kept, remit).empty(),
+            "a kept answer is as good as it was");
+  }
+}
+
+void check_worker_result(std::string_view json) {
+  if (const auto result = unless_refused([&] { return parse_worker_result(json, "codex.json"); })) {
+    const auto written = worker_result_json(*result);
+    require(worker_result_json(parse_worker_result(written, "codex.json")) == written,
+            "a worker's result reads back as it was");
+  }
+}
+
+}  // namespace
+
+void worker_output(std::string_view input) {
+  check_stream(input);
+  check_implementer(input);
+  check_analyser(input);
+  check_worker_result(input);
+}
+
+}  // namespace okstra::fuzz
