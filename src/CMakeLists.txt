@@ -12,7 +12,7 @@ endmacro()
 
 okstra_layer(util Threads::Threads nlohmann_json::nlohmann_json PkgConfig::libmd PkgConfig::utf8proc)
 okstra_layer(document PkgConfig::md4c PkgConfig::utf8proc PkgConfig::yaml)
-okstra_layer(plan)
+okstra_layer(plan PkgConfig::utf8proc)
 okstra_layer(git PkgConfig::libgit2)
 okstra_layer(ledger)
 okstra_layer(gate)

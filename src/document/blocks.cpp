@@ -20,8 +20,8 @@ std::string_view entity_text(std::string_view entity) {
 /// is found by looking on from the last line that had some.
 class BlockReader {
  public:
-  explicit BlockReader(std::string_view source)
-      : source_(source), visible_(source), lines_(split(source, '\n')) {}
+  BlockReader(std::string_view source, const std::function<void(Block)>& take)
+      : source_(source), visible_(source), take_(&take) {}
 
   void enter_block(MD_BLOCKTYPE type, const void* detail) {
     finish_block();
@@ -79,11 +79,6 @@ class BlockReader {
     }
   }
 
-  Blocks finish() {
-    std::erase(visible_, '\0');
-    return {std::move(blocks_), split(visible_ + '\n', '\n')};
-  }
-
  private:
   [[nodiscard]] std::optional<std::size_t> offset_of(std::string_view text) const {
     const std::less<> before;
@@ -94,16 +89,33 @@ class BlockReader {
     return static_cast<std::size_t>(text.data() - source_.data());
   }
 
-  [[nodiscard]] std::string_view line(int number) const {
-    const auto index = static_cast<std::size_t>(number - 1);
-    return index < lines_.size() ? std::string_view(lines_[index]) : std::string_view();
+  [[nodiscard]] std::size_t line_end() const {
+    return std::min(source_.find('\n', line_start_), source_.size());
+  }
+
+  /// Lines are asked for in order, so one pass over the source finds them all.
+  std::string_view line(int number) {
+    while (line_ < number && line_start_ < source_.size()) {
+      next_line();
+    }
+    return source_.substr(line_start_, line_end_ - line_start_);
+  }
+
+  void next_line() {
+    line_start_ = std::min(line_end_ + 1, source_.size());
+    line_end_ = line_end();
+    ++line_;
   }
 
   void extend_to(std::size_t offset) {
-    for (; counted_to_ < offset; ++counted_to_) {
-      line_ += static_cast<int>(source_[counted_to_] == '\n');
+    while (offset > line_end_) {
+      next_line();
     }
-    block_.lines = {block_.lines.first == 0 ? line_ : block_.lines.first, line_ + 1};
+    if (block_.lines.first == 0) {
+      block_.lines.first = line_;
+      block_start_ = line_start_;
+    }
+    block_.lines.end = line_ + 1;
     unread_line_ = line_ + 1;
   }
 
@@ -120,12 +132,13 @@ class BlockReader {
       return;
     }
     fence_.assign(3, code.fence_char);
-    while (std::cmp_less(unread_line_, lines_.size()) &&
-           line(unread_line_).find(fence_) == std::string_view::npos) {
+    while (line(unread_line_).find(fence_) == std::string_view::npos &&
+           line_end_ + 1 < source_.size()) {
       ++unread_line_;
     }
     block_.kind = Block::Kind::fence;
     block_.lines.first = unread_line_;
+    block_start_ = line_start_;
     block_.info = code.info.size == 0 ? "" : std::string(code.info.text, code.info.size);
   }
 
@@ -134,6 +147,10 @@ class BlockReader {
         block_.lines.first + static_cast<int>(std::ranges::count(block_.text, '\n')) + 1;
     if (line(last).find(fence_) == std::string_view::npos) {
       block_.kind = Block::Kind::unclosed_fence;
+    } else if (const auto whole = source_.substr(block_start_, line_start_ - block_start_);
+               whole.starts_with(fence_)) {
+      // md4c turns leading tabs into spaces, which is only needed in a fence that is indented.
+      block_.text = whole.substr(whole.find('\n') + 1);
     }
     block_.lines.end = last + 1;
     unread_line_ = last + 1;
@@ -146,19 +163,25 @@ class BlockReader {
         block_.depth = list_depth_;
       }
       opens_item_ = false;
-      blocks_.push_back(std::move(block_));
+      if (fence_.empty()) {
+        block_.source = visible_.substr(block_start_, line_end_ - block_start_);
+        std::erase(block_.source, '\0');
+      }
+      (*take_)(std::move(block_));
     }
     block_ = {};
+    fence_.clear();
   }
 
   std::string_view source_;
   std::string visible_;  ///< The source, with NUL for each byte of an inline comment.
-  Strings lines_;
-  std::vector<Block> blocks_;
+  const std::function<void(Block)>* take_;
   Block block_;
-  std::string fence_;
-  std::size_t counted_to_ = 0;
-  int line_ = 1;  ///< The line of the offset `counted_to_`.
+  std::size_t block_start_ = 0;
+  std::string fence_;  ///< Empty unless the block is a fence.
+  int line_ = 1;
+  std::size_t line_start_ = 0;
+  std::size_t line_end_ = line_end();
   int unread_line_ = 1;
   int list_depth_ = 0;
   bool opens_item_ = false;
@@ -179,7 +202,7 @@ int guarded(void* reader, Step step) noexcept {
 
 }  // namespace
 
-Blocks read_blocks(std::string_view markdown) {
+void read_blocks(std::string_view markdown, const std::function<void(Block)>& take) {
   MD_PARSER parser{};
   parser.enter_block = [](MD_BLOCKTYPE type, void* detail, void* self) {
     return guarded(self, [&](BlockReader& reader) { reader.enter_block(type, detail); });
@@ -194,11 +217,10 @@ Blocks read_blocks(std::string_view markdown) {
   parser.text = [](MD_TEXTTYPE type, const MD_CHAR* text, MD_SIZE size, void* self) {
     return guarded(self, [&](BlockReader& reader) { reader.add_text(type, {text, size}); });
   };
-  BlockReader reader(markdown);
+  BlockReader reader(markdown, take);
   if (md_parse(markdown.data(), static_cast<MD_SIZE>(markdown.size()), &parser, &reader) != 0) {
     throw std::bad_alloc();
   }
-  return reader.finish();
 }
 
 }  // namespace okstra

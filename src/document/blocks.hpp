@@ -1,8 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "document/markdown.hpp"
 
@@ -18,14 +18,11 @@ struct Block {
   std::string text;  ///< As rendered; a fence's content.
   std::string info;
   Strings code;
+  std::string source;  ///< The whole lines of a text, less the comments that stand inside it.
 };
 
-struct Blocks {
-  std::vector<Block> blocks;
-  Strings visible_lines;  ///< The source without the comments that stand inside text.
-};
-
-/// Tables come back as paragraphs: md4c pads, drops and shifts cells, and misses some tables.
-Blocks read_blocks(std::string_view markdown);
+/// Hands over each block in turn. Tables come as paragraphs: md4c pads, drops and shifts cells, and
+/// misses some tables. `take` may throw only for want of memory.
+void read_blocks(std::string_view markdown, const std::function<void(Block)>& take);
 
 }  // namespace okstra

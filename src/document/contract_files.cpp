@@ -156,7 +156,7 @@ std::optional<Contracts> project_contracts(const FileSource& files, const Projec
   }
   auto contracts = assemble(sources);
   append(diagnostics, faults);
-  return faults.empty() ? std::optional(std::move(contracts)) : std::nullopt;
+  return has_errors(faults) ? std::nullopt : std::optional(std::move(contracts));
 }
 
 }  // namespace okstra

@@ -3,6 +3,14 @@
 #include <fmt/core.h>
 
 namespace okstra {
+namespace {
+
+// Nobody reads further, and a list without end would outgrow the documents. The warnings stop
+// first, so that they never crowd out an error.
+constexpr std::size_t most_warnings = 50'000;
+constexpr std::size_t most_diagnostics = 60'000;
+
+}  // namespace
 
 Strings format_diagnostics(const Diagnostics& diagnostics) {
   Strings lines;
@@ -25,11 +33,18 @@ Diagnostics in_order(Diagnostics diagnostics) {
 }
 
 void Reporter::error(int line, std::string rule, std::string message) const {
-  into_->push_back({file_, line, Severity::error, std::move(rule), std::move(message)});
+  if (into_->size() + 1 == most_diagnostics) {
+    message += "; further errors are left out";
+  }
+  if (into_->size() < most_diagnostics) {
+    into_->push_back({file_, line, Severity::error, std::move(rule), std::move(message)});
+  }
 }
 
 void Reporter::warning(int line, std::string rule, std::string message) const {
-  into_->push_back({file_, line, Severity::warning, std::move(rule), std::move(message)});
+  if (into_->size() < most_warnings) {
+    into_->push_back({file_, line, Severity::warning, std::move(rule), std::move(message)});
+  }
 }
 
 std::size_t Reporter::error_count() const {

@@ -37,8 +37,9 @@ std::optional<FrontMatter> read_front_matter(const Strings& lines, const Reporte
   if (first == lines.end() || !starts_with_key(trim(*first))) {
     return FrontMatter{};
   }
-  const auto closing = std::find_if(
-      first, lines.end(), [](const auto& line) { return is_delimiter(line) || line == "..."; });
+  const auto closing = std::find_if(first, lines.end(), [](const auto& line) {
+    return is_delimiter(line) || (line.starts_with("...") && trim(line) == "...");
+  });
   if (closing == lines.end()) {
     if (has_title) {
       return FrontMatter{};
@@ -47,8 +48,9 @@ std::optional<FrontMatter> read_front_matter(const Strings& lines, const Reporte
                    "the front matter is not closed; end it with a line '---'");
     return std::nullopt;
   }
-  auto keys =
-      parse_yaml(join({opening + 1, closing}, "\n") + "\n", reporter, number_of(opening) + 1);
+  std::string yaml;
+  std::for_each(opening + 1, closing, [&](const auto& line) { yaml.append(line) += '\n'; });
+  auto keys = parse_yaml(yaml, reporter, number_of(opening) + 1);
   if (!keys) {
     return std::nullopt;
   }

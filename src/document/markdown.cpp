@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "document/blocks.hpp"
+#include "document/bulk.hpp"
 #include "document/decode.hpp"
 #include "document/front_matter.hpp"
 #include "document/table.hpp"
+#include "util/lines.hpp"
 
 namespace okstra {
 namespace {
@@ -38,12 +40,23 @@ std::string without_checkbox(std::string_view text) {
 }
 
 /// The block's own text, line by line.
-Strings written_lines(const Block& block, const Strings& source) {
-  Strings lines{std::string(without_list_markers(source[index_of(block.lines.first)]))};
+Strings written_lines(const Block& block) {
+  std::string_view source = block.source;
+  Strings lines{std::string(without_list_markers(take_line(source)))};
   for (int line = block.lines.first + 1; line < block.lines.end; ++line) {
-    lines.emplace_back(without_indent(source[index_of(line)]));
+    lines.emplace_back(without_indent(take_line(source)));
   }
   return lines;
+}
+
+std::optional<Block> first_block(std::string_view markdown) {
+  std::optional<Block> first;
+  read_blocks(markdown, [&](Block block) {
+    if (!first) {
+      first = std::move(block);
+    }
+  });
+  return first;
 }
 
 void add_section(Document& document, const Block& block, bool is_underlined) {
@@ -53,17 +66,18 @@ void add_section(Document& document, const Block& block, bool is_underlined) {
       {block.lines.first, block.depth, title, title_key(title), {body, document.whole().end}});
 }
 
-void add_text(Document& document, Block block, Strings lines, const Reporter& reporter) {
+void add_text(Document& document, Block block, const Reporter& reporter) {
+  auto lines = written_lines(block);
   // md4c is not told of tables, so it takes one with a rule right below for a heading.
   if (auto table = read_table(lines, block.lines.first, reporter)) {
     lines.resize(static_cast<std::size_t>(table->line - block.lines.first));
     document.tables.push_back(std::move(*table));
-    const auto above = read_blocks(join(lines, "\n")).blocks;
-    if (above.empty()) {
+    auto above = first_block(join(lines, "\n"));
+    if (!above) {
       return;
     }
-    block.text = above.front().text;
-    block.code = above.front().code;
+    block.text = std::move(above->text);
+    block.code = std::move(above->code);
   } else if (block.kind == Block::Kind::heading) {
     add_section(document, block, !lines.front().starts_with('#'));
     return;
@@ -71,6 +85,20 @@ void add_text(Document& document, Block block, Strings lines, const Reporter& re
   auto& list = block.kind == Block::Kind::item ? document.items : document.paragraphs;
   list.push_back({block.lines.first, block.depth, without_checkbox(join(lines, "\n")),
                   without_checkbox(block.text), std::move(block.code)});
+}
+
+void add_block(Document& document, Block block, const Reporter& reporter) {
+  const auto [first, end] = block.lines;
+  if (block.kind == Block::Kind::unclosed_fence) {
+    reporter.error(first, "unclosed-fence", "this code fence hides what follows; close it");
+  } else if (block.kind == Block::Kind::unclosed_comment) {
+    reporter.error(first, "unclosed-comment",
+                   "this comment hides what follows; close it with '-->'");
+  } else if (block.kind == Block::Kind::fence) {
+    document.fences.push_back({first, end, std::move(block.info), std::move(block.text)});
+  } else {
+    add_text(document, std::move(block), reporter);
+  }
 }
 
 void end_sections(std::vector<Section>& sections) {
@@ -83,13 +111,21 @@ void end_sections(std::vector<Section>& sections) {
   }
 }
 
+/// md4c sees no fence or underline in a line that ends with a tab.
+std::string_view without_tabs_after_marks(std::string_view line) {
+  const auto last = line.find_last_not_of(" \t");
+  const bool is_marks = last != std::string_view::npos &&
+                        line.find_first_not_of(" \t>`~=-") == std::string_view::npos;
+  return is_marks ? line.substr(0, last + 1) : line;
+}
+
 /// The source with blank lines for its front matter, so that the rest keeps its line numbers.
 std::string body_of(const Document& document) {
   const auto [first, end] = document.front_matter_lines;
   std::string body;
   for (int line = 1; line < document.whole().end; ++line) {
     if (line < first || line >= end) {
-      body += document.lines[index_of(line)];
+      body += without_tabs_after_marks(document.lines[index_of(line)]);
     }
     body += '\n';
   }
@@ -166,7 +202,7 @@ const Section* Document::find_section(std::string_view title, LineRange range) c
 
 std::optional<Document> read_document(std::string_view bytes, const Reporter& reporter) {
   const auto text = decode_text(bytes, reporter);
-  if (!text) {
+  if (!text || !check_bulk(*text, reporter)) {
     return std::nullopt;
   }
   Document document;
@@ -179,21 +215,8 @@ std::optional<Document> read_document(std::string_view bytes, const Reporter& re
   document.front_matter_lines = front_matter->lines;
 
   const auto earlier_errors = reporter.error_count();
-  auto [blocks, visible_lines] = read_blocks(body_of(document));
-  for (auto& block : blocks) {
-    const auto [first, end] = block.lines;
-    if (block.kind == Block::Kind::unclosed_fence) {
-      reporter.error(first, "unclosed-fence", "this code fence hides what follows; close it");
-    } else if (block.kind == Block::Kind::unclosed_comment) {
-      reporter.error(first, "unclosed-comment",
-                     "this comment hides what follows; close it with '-->'");
-    } else if (block.kind == Block::Kind::fence) {
-      document.fences.push_back({first, end, std::move(block.info), std::move(block.text)});
-    } else {
-      auto lines = written_lines(block, visible_lines);
-      add_text(document, std::move(block), std::move(lines), reporter);
-    }
-  }
+  read_blocks(body_of(document),
+              [&](Block block) { add_block(document, std::move(block), reporter); });
   end_sections(document.sections);
   return reporter.error_count() == earlier_errors ? std::optional(std::move(document))
                                                   : std::nullopt;
@@ -201,8 +224,8 @@ std::optional<Document> read_document(std::string_view bytes, const Reporter& re
 
 Strings code_spans(std::string_view markdown) {
   // A word in front keeps the text from opening a list, a fence or another block.
-  const auto blocks = read_blocks(fmt::format("text {}", replace_all(markdown, "\n", " "))).blocks;
-  return blocks.empty() ? Strings() : blocks.front().code;
+  auto block = first_block(fmt::format("text {}", replace_all(markdown, "\n", " ")));
+  return block ? std::move(block->code) : Strings();
 }
 
 }  // namespace okstra

@@ -1,5 +1,7 @@
 #include "document/project.hpp"
 
+#include <unordered_set>
+
 #include "document/decode.hpp"
 #include "util/assets.hpp"
 #include "util/error.hpp"
@@ -9,13 +11,26 @@
 namespace okstra {
 namespace {
 
+/// Readers of JSON differ on which of the two counts.
+void refuse_repeated_keys(const Value& object, const std::string& path) {
+  std::unordered_set<std::string_view> keys;
+  for (const auto& member : object.members()) {
+    if (!keys.insert(member.first).second) {
+      throw misuse("'{}' has the key '{}' twice", path, member.first).hint("keep one");
+    }
+  }
+}
+
 Value parse_settings(const std::string& path, std::string_view bytes) {
   Diagnostics diagnostics;
   const auto text = decode_text(bytes, Reporter(path, diagnostics));
   if (!text) {
     throw misuse("cannot read '{}'", path).with_details(format_diagnostics(diagnostics));
   }
-  return parse_versioned(*text, path);
+  auto settings = parse_versioned(*text, path);
+  refuse_repeated_keys(settings, path);
+  refuse_repeated_keys(settings["documents"], path);
+  return settings;
 }
 
 Project project_from(const std::string& root, std::string_view bytes) {

@@ -1,5 +1,6 @@
 #include "document/report.hpp"
 
+#include "document/encoding.hpp"
 #include "document/records.hpp"
 #include "document/scan_scope.hpp"
 #include "util/json.hpp"
@@ -20,7 +21,7 @@ Strings from_each_folder_above(const std::string& file, const std::string& name)
 
 std::string brief_in_manifest(const std::string& path, const FileSource& files) {
   const auto bytes = files.read(path);
-  return bytes ? parse_versioned(*bytes, path)["brief"].text() : "";
+  return bytes ? parse_versioned(as_utf8(*bytes), path)["brief"].text() : "";
 }
 
 void add_entries(std::vector<Mention>& entries, std::string_view text, int line) {

@@ -39,7 +39,7 @@ bool is_numbering(std::string_view word) {
 /// The length of the punctuation or pictograph that starts the text; 0 if a word starts there.
 std::size_t separator_length(std::string_view text) {
   if ((text[0] & 0x80) == 0) {
-    return is_letter(text[0]) || digits.find(text[0]) != std::string_view::npos ? 0 : 1;
+    return is_letter(text[0]) || (text[0] >= '0' && text[0] <= '9') ? 0 : 1;
   }
   if (text.starts_with('\xE2') || text.starts_with("\uFE0F")) {
     return 3;
@@ -85,12 +85,19 @@ std::string_view without_numbering(std::string_view title) {
 std::string title_key(std::string_view title) {
   const auto folded = case_folded(title);
   std::string key;
+  bool is_apart = false;
   for (std::string_view rest = folded; !rest.empty();) {
     const auto skipped = separator_length(rest);
-    key += skipped == 0 ? rest.front() : ' ';
+    if (skipped == 0) {
+      if (is_apart && !key.empty()) {
+        key += ' ';
+      }
+      key += rest.front();
+    }
+    is_apart = skipped > 0;
     rest.remove_prefix(std::clamp(skipped, std::size_t{1}, rest.size()));
   }
-  return join(split_list(key, " "), " ");
+  return key;
 }
 
 std::string unwrapped(std::string_view value) {
@@ -104,7 +111,9 @@ Strings listed_values(std::string_view cell) {
     text = whole;
   }
   for (const auto line_break : {"<br>"sv, "<br/>"sv, "<br />"sv, "<BR>"sv}) {
-    text = replace_all(text, line_break, ",");
+    if (contains(text, '<')) {
+      text = replace_all(text, line_break, ",");
+    }
   }
   bool in_code = false;
   int open_braces = 0;

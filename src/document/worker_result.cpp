@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "document/encoding.hpp"
 #include "util/descriptor.hpp"
 #include "util/error.hpp"
 #include "util/json.hpp"
@@ -85,7 +86,7 @@ Value finding_json(const AnalysisFinding& finding) {
 }
 
 WorkerResult parse_worker_result(std::string_view json, const std::string& path) {
-  const auto file = parse_versioned(json, path);
+  const auto file = parse_versioned(as_utf8(json), path);
   require_ids(file, path);
   WorkerResult result{.worker = Path(path).stem().string(), .findings = {}, .votes = {}};
   for (const auto& finding : file["findings"].items()) {

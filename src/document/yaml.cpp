@@ -10,6 +10,8 @@
 #include <unordered_map>
 
 #include "document/decode.hpp"
+#include "document/plain_yaml.hpp"
+#include "util/lines.hpp"
 
 namespace okstra {
 namespace {
@@ -26,6 +28,11 @@ struct Fault : std::exception {
 Fault too_deep(int line) {
   return {line, "yaml-limit",
           fmt::format("the YAML is nested deeper than the limit of {}", max_value_depth)};
+}
+
+Fault too_large(int line) {
+  return {line, "yaml-limit",
+          "the YAML, with its aliases, is past the limit of a million nodes or of 8 MiB"};
 }
 
 /// Whether the scalar that opens `text` ends before a line that is no further in than `indent`.
@@ -120,6 +127,7 @@ class Builder final : public YAML::EventHandler {
 
   static Value paired(Value::List children) {
     Value::Map members;
+    members.reserve(children.size() / 2);
     std::unordered_map<std::string, int> lines;
     for (std::size_t i = 0; i + 1 < children.size(); i += 2) {
       const auto key = children[i].text();
@@ -139,8 +147,7 @@ class Builder final : public YAML::EventHandler {
   void pay(std::size_t nodes, int line) {
     nodes_ += nodes;
     if (nodes_ > max_value_nodes || copied_bytes_ > max_document_bytes) {
-      throw Fault(line, "yaml-limit",
-                  "the YAML, with its aliases, is past the limit of a million nodes or of 8 MiB");
+      throw too_large(line);
     }
   }
 
@@ -197,24 +204,30 @@ class Builder final : public YAML::EventHandler {
   Value root_;
 };
 
-/// yaml-cpp queues all the brackets of a line before its first event, at a great cost in memory.
+/// yaml-cpp queues all that is in brackets before its first event, at a great cost in memory.
 void refuse_runaway_brackets(std::string_view text, int line) {
   constexpr int more_than_any_quoted_text_has = 4096;
   int depth = 0;
+  std::size_t nodes = 0;
   for (const char letter : text) {
-    if (letter == '\n') {
-      depth = 0;
-      ++line;
-    } else if (letter == ']' || letter == '}') {
-      --depth;
-    } else if ((letter == '[' || letter == '{') && ++depth > more_than_any_quoted_text_has) {
+    const bool opens = letter == '[' || letter == '{';
+    line += static_cast<int>(letter == '\n');
+    depth +=
+        static_cast<int>(opens) - static_cast<int>(depth > 0 && (letter == ']' || letter == '}'));
+    if (depth > more_than_any_quoted_text_has) {
       throw too_deep(line);
+    }
+    if (depth > 0 && (opens || letter == ',') && ++nodes > max_value_nodes) {
+      throw too_large(line);
     }
   }
 }
 
 std::variant<Value, Fault> parse(const std::string& text, int first_line) {
   try {
+    if (Builder builder(text, first_line); emit_plain_yaml(text, builder)) {
+      return builder.take();
+    }
     refuse_runaway_brackets(text, first_line);
     std::istringstream stream(text);
     YAML::Parser parser(stream);
@@ -235,12 +248,27 @@ std::variant<Value, Fault> parse(const std::string& text, int first_line) {
 
 std::string with_tabs_expanded(std::string_view text, std::size_t width) {
   std::string result;
-  for (const auto& line : split(text, '\n')) {
+  while (!text.empty()) {
+    const auto line = take_line(text);
     const auto indent = std::min(line.find_first_not_of(" \t"), line.size());
     result += replace_all(line.substr(0, indent), "\t", std::string(width, ' '));
-    result.append(line, indent) += '\n';
+    result.append(line.substr(indent)) += '\n';
   }
   return result;
+}
+
+void warn_of_curly_quotes(const Value& value, const Reporter& reporter) {
+  if (const auto text = value.text(); (text.starts_with("“") && text.ends_with("”")) ||
+                                      (text.starts_with("‘") && text.ends_with("’"))) {
+    reporter.warning(value.line, "curly-quotes",
+                     "curly quotes are part of the value; to quote it, type straight ones");
+  }
+  for (const auto& item : value.items()) {
+    warn_of_curly_quotes(item, reporter);
+  }
+  for (const auto& member : value.members()) {
+    warn_of_curly_quotes(member.second, reporter);
+  }
 }
 
 }  // namespace
@@ -249,7 +277,8 @@ std::optional<Value> parse_yaml(std::string_view text, const Reporter& reporter,
   auto result = parse(std::string(text), first_line);
   // YAML forbids the tabs that editors put in. At a wrong width the keys do not line up.
   for (const std::size_t width : {4U, 2U, 8U}) {
-    if (std::holds_alternative<Fault>(result) && text.find('\t') != std::string_view::npos) {
+    if (const auto* fault = std::get_if<Fault>(&result);
+        fault != nullptr && fault->rule != "yaml-limit" && contains(text, '\t')) {
       if (auto retried = parse(with_tabs_expanded(text, width), first_line);
           std::holds_alternative<Value>(retried)) {
         result = std::move(retried);
@@ -260,6 +289,7 @@ std::optional<Value> parse_yaml(std::string_view text, const Reporter& reporter,
     reporter.error(fault->line, fault->rule, fault->message);
     return std::nullopt;
   }
+  warn_of_curly_quotes(std::get<Value>(result), reporter);
   return std::get<Value>(std::move(result));
 }
 

@@ -2,7 +2,11 @@
 
 #include "git/index.hpp"
 
+#include "document/decode.hpp"
+#include "document/encoding.hpp"
 #include "git/paths.hpp"
+#include "util/error.hpp"
+#include "util/files.hpp"
 #include "util/lock.hpp"
 
 namespace okstra {
@@ -74,6 +78,23 @@ void copy_whole(const Path& from, const Path& to) {
   fs::rename(partial, to);
 }
 
+/// In UTF-8, which is all that git reads. A comment may be in any encoding.
+std::string include_rules(const Path& file) {
+  Strings rules;
+  int number = 0;
+  for (const auto& line : split(as_utf8(read_file(file, max_document_bytes)), '\n')) {
+    ++number;
+    if (Diagnostics faults;
+        !line.starts_with('#') && !decode_verbatim(line, Reporter("", faults))) {
+      throw refusal("{}:{}: {}", file.native(), number, faults.front().message);
+    }
+    // A name may really hold an odd character, so the rule counts in both spellings.
+    const auto plain = normalised(line);
+    append(rules, {line, plain.substr(0, plain.find_last_not_of(" \t") + 1)});
+  }
+  return join(rules, "\n") + '\n';
+}
+
 }  // namespace
 
 Oid staged_tree(const Git& git) {
@@ -134,7 +155,10 @@ Strings copy_included_files(const Git& from, const Path& to) {
   };
   const auto ignored = matching("--exclude-standard");
   Strings copied;
-  for (const auto& path : matching("--exclude-from=.worktreeinclude")) {
+  const TemporaryDirectory scratch;
+  const auto rules = fs::absolute(scratch.path()) / "rules";
+  write_file(rules, include_rules(top / ".worktreeinclude"), FileKind::derived);
+  for (const auto& path : matching("--exclude-from=" + rules.native())) {
     if (std::ranges::binary_search(ignored, path) && !is_present(to / path) &&
         !is_within(to, top / path)) {
       copy_whole(top / path, to / path);

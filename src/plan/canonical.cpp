@@ -1,7 +1,9 @@
-#include "document/decode.hpp"
+#include "document/encoding.hpp"
 #include "plan/draft.hpp"
 #include "plan/phrases.hpp"
 #include "plan/read.hpp"
+#include "util/lines.hpp"
+#include "util/unicode.hpp"
 
 namespace okstra {
 namespace {
@@ -43,12 +45,15 @@ std::string unticked(std::string line) {
 }
 
 /// Front matter that held nothing but `approved` is as good as none.
-void drop_empty_front_matter(Strings& lines, LineRange front_matter) {
-  const auto first = static_cast<std::size_t>(front_matter.first);
-  if (first > 0 && first < lines.size() && trim(lines[first]) == "---") {
-    auto end = lines.begin() + front_matter.first + 1;
-    end = std::find_if_not(end, lines.end(), [](const auto& line) { return line.empty(); });
-    lines.erase(lines.begin() + front_matter.first - 1, end);
+void drop_empty_front_matter(std::string& text, int first_line) {
+  std::string_view rest = text;
+  for (int line = 1; line < first_line; ++line) {
+    take_line(rest);
+  }
+  const auto start = text.size() - rest.size();
+  take_line(rest);
+  if (first_line > 0 && trim(take_line(rest)) == "---") {
+    text.erase(start, text.find_first_not_of('\n', text.size() - rest.size()) - start);
   }
 }
 
@@ -57,28 +62,27 @@ void drop_empty_front_matter(Strings& lines, LineRange front_matter) {
 std::string canonical_text(std::string_view bytes) {
   Diagnostics ignored;
   const Reporter reporter("", ignored);
-  auto document = read_document(bytes, reporter);
-  if (!document) {
-    // A companion need not be Markdown, or even text.
-    const auto text = decode_text(bytes, reporter);
-    if (!text) {
-      return std::string(bytes);
+  const auto written = decode_verbatim(bytes, reporter);
+  if (!written) {
+    return std::string(bytes);
+  }
+  // A companion need not be Markdown.
+  const auto document = read_document(bytes, reporter).value_or(Document());
+  const auto kinds = kinds_of_lines(document);
+  // Approvals hold digests of this text, so it must stay the same from one version to the next.
+  const auto text = composed(with_breaking_spaces(*written));
+  std::string kept;
+  std::string_view rest = text;
+  for (std::size_t i = 0; !rest.empty(); ++i) {
+    const std::string line(take_line(rest));
+    const auto kind = i < kinds.size() ? kinds[i] : LineKind::prose;
+    if (kind != LineKind::settings || !is_approval(line)) {
+      kept.append(kind == LineKind::prose ? unticked(line) : line) += '\n';
     }
-    document = Document{.lines = split(*text, '\n')};
   }
-  const auto kinds = kinds_of_lines(*document);
-  Strings kept;
-  for (std::size_t i = 0; i < kinds.size(); ++i) {
-    const auto& line = document->lines[i];
-    if (kinds[i] != LineKind::settings || !is_approval(line)) {
-      kept.push_back(kinds[i] == LineKind::prose ? unticked(line) : line);
-    }
-  }
-  drop_empty_front_matter(kept, document->front_matter_lines);
-  while (!kept.empty() && kept.back().empty()) {
-    kept.pop_back();
-  }
-  return join(kept, "\n") + '\n';
+  drop_empty_front_matter(kept, document.front_matter_lines.first);
+  kept.resize(kept.find_last_not_of('\n') + 1);
+  return kept + '\n';
 }
 
 }  // namespace okstra

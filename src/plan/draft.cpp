@@ -35,6 +35,9 @@ std::string fault_of(std::string_view pattern) {
   if (is_windows_path(pattern)) {
     return "is a Windows path; write it from the top of the repository, with '/'";
   }
+  if (pattern.starts_with("“") || pattern.starts_with("‘")) {
+    return "is in curly quotes; type straight ones";
+  }
   if (pattern.starts_with('!')) {
     return "is an exclusion, which a plan cannot have; list what is included";
   }

@@ -51,21 +51,21 @@ Strings PlanField::patterns() const {
   return patterns;
 }
 
-std::string PlanField::command() const {
+std::string PlanField::command(const Spelling& spelling) const {
   const auto command = text();
   std::string_view rest = command;
   // The shell would run what a command in backticks prints, which nobody means.
   const auto quoted = take_code_span(rest);
   if (quoted && rest.empty()) {
-    return *quoted;
+    return spelling.command(*quoted, value_->line);
   }
-  return means_none(command) ? "" : command;
+  return means_none(command) ? "" : spelling.command(command, value_->line);
 }
 
-Strings PlanField::commands() const {
+Strings PlanField::commands(const Spelling& spelling) const {
   Strings commands;
   const auto add = [&](const Value& value) {
-    if (auto command = PlanField(key_, value, *reporter_).command(); !command.empty()) {
+    if (auto command = PlanField(key_, value, *reporter_).command(spelling); !command.empty()) {
       commands.push_back(std::move(command));
     }
   };
@@ -92,7 +92,8 @@ void PlanField::refuse(std::string_view fault) const {
   reporter_->error(value_->line, "plan-field", fmt::format("'{}' {}", key_, fault));
 }
 
-void read_plan_settings(const Value& settings, Plan& plan, const Reporter& reporter) {
+void read_plan_settings(const Value& settings, Plan& plan, const Spelling& spelling,
+                        const Reporter& reporter) {
   for (const auto& [written, value] : settings.members()) {
     const PlanField field(written, value, reporter);
     const auto key = title_key(written);
@@ -105,11 +106,11 @@ void read_plan_settings(const Value& settings, Plan& plan, const Reporter& repor
     } else if (key == "task id") {
       plan.task_id = field.text();
     } else if (key == "setup") {
-      plan.setup = field.command();
+      plan.setup = field.command(spelling);
     } else if (key == "suite") {
-      plan.suite = field.command();
+      plan.suite = field.command(spelling);
     } else if (key == "allow") {
-      plan.allow = field.commands();
+      plan.allow = field.commands(spelling);
     } else if (key == "generated") {
       plan.generated = field.patterns();
     } else if (key == "gate") {

@@ -6,6 +6,7 @@
 
 #include "document/diagnostic.hpp"
 #include "plan/plan.hpp"
+#include "plan/spelling.hpp"
 #include "util/value.hpp"
 
 namespace okstra {
@@ -23,9 +24,9 @@ class PlanField {
   [[nodiscard]] Strings words() const;
   /// Normalised.
   [[nodiscard]] Strings patterns() const;
-  [[nodiscard]] std::string command() const;
+  [[nodiscard]] std::string command(const Spelling& spelling) const;
   /// A list, or one command.
-  [[nodiscard]] Strings commands() const;
+  [[nodiscard]] Strings commands(const Spelling& spelling) const;
 
   template <typename Enum, std::size_t Count>
   [[nodiscard]] std::optional<Enum> choice(const Names<Enum, Count>& names) const {
@@ -48,6 +49,7 @@ class PlanField {
 
 /// Sets what front matter, or the root of a task graph, says about the whole plan. Other keys are
 /// left alone, since a plan may be part of a report.
-void read_plan_settings(const Value& settings, Plan& plan, const Reporter& reporter);
+void read_plan_settings(const Value& settings, Plan& plan, const Spelling& spelling,
+                        const Reporter& reporter);
 
 }  // namespace okstra

@@ -78,10 +78,10 @@ void fill_in_titles(const Document& document, Plan& plan) {
   }
 }
 
-Plan read_any_format(const Document& document, const Reporter& reporter) {
-  auto draft = read_stage_map(document, reporter);
+Plan read_any_format(const Document& document, const Spelling& spelling, const Reporter& reporter) {
+  auto draft = read_stage_map(document, spelling, reporter);
   if (!draft) {
-    draft = read_task_list(document, reporter);
+    draft = read_task_list(document, spelling, reporter);
   }
   if (!draft) {
     reporter.error(1, "plan-format",
@@ -103,7 +103,7 @@ PlanReading read_plan(const std::string& file, std::string_view bytes) {
   PlanReading reading;
   const Reporter reporter(file, reading.diagnostics);
   if (const auto document = read_document(bytes, reporter)) {
-    reading.plan = read_any_format(*document, reporter);
+    reading.plan = read_any_format(*document, Spelling(bytes, reporter), reporter);
   }
   std::ranges::stable_sort(reading.diagnostics, {}, &Diagnostic::line);
   return reading;

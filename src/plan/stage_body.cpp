@@ -55,8 +55,9 @@ bool is_check(const Labelled& label) {
 
 class StageBodyReader {
  public:
-  StageBodyReader(const Document& document, Stage& stage, const Reporter& reporter)
-      : document_(&document), stage_(&stage), reporter_(&reporter) {}
+  StageBodyReader(const Document& document, Stage& stage, const Spelling& spelling,
+                  const Reporter& reporter)
+      : document_(&document), stage_(&stage), spelling_(&spelling), reporter_(&reporter) {}
 
   void read(LineRange body) {
     stage_->text = document_->source(body);
@@ -195,7 +196,8 @@ class StageBodyReader {
                                    statement.shown()));
       return;
     }
-    (label.key == "pre" ? stage_->pre : stage_->post).push_back(*command);
+    (label.key == "pre" ? stage_->pre : stage_->post)
+        .push_back(spelling_->command(*command, statement.line));
   }
 
   void count_steps() const {
@@ -218,6 +220,7 @@ class StageBodyReader {
 
   const Document* document_;
   Stage* stage_;
+  const Spelling* spelling_;
   const Reporter* reporter_;
   std::map<Part, Subsection> parts_;
 };
@@ -225,8 +228,8 @@ class StageBodyReader {
 }  // namespace
 
 void read_stage_body(const Document& document, LineRange body, Stage& stage,
-                     const Reporter& reporter) {
-  StageBodyReader(document, stage, reporter).read(body);
+                     const Spelling& spelling, const Reporter& reporter) {
+  StageBodyReader(document, stage, spelling, reporter).read(body);
 }
 
 bool has_stage_parts(const Document& document, LineRange body) {

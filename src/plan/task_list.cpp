@@ -6,6 +6,7 @@
 #include "plan/draft.hpp"
 #include "plan/fields.hpp"
 #include "plan/phrases.hpp"
+#include "util/lines.hpp"
 
 namespace okstra {
 namespace {
@@ -53,15 +54,16 @@ const Fence* find_graph(const Document& document, const Reporter& reporter) {
   return first == document.fences.end() ? nullptr : &*first;
 }
 
-Strings read_test_command(const PlanField& field, const Value& value) {
+Strings read_test_command(const PlanField& field, const Value& value, const Spelling& spelling) {
   // YAML reads the shell's `[ -f x ]` as a list, so a list has to start on a line of its own.
   if (value.items().empty() || value.items().front().line > value.line) {
-    return field.commands();
+    return field.commands(spelling);
   }
-  return {field.command()};
+  return {field.command(spelling)};
 }
 
-void read_task(const Value& task, PlanDraft& draft, const Reporter& reporter) {
+void read_task(const Value& task, PlanDraft& draft, const Spelling& spelling,
+               const Reporter& reporter) {
   Stage stage{.line = task.line};
   PlanDraft::Lines lines{task.line, task.line};
   for (const auto& [written, value] : task.members()) {
@@ -82,7 +84,7 @@ void read_task(const Value& task, PlanDraft& draft, const Reporter& reporter) {
     } else if (key == "ac") {
       stage.criteria = field.words();
     } else if (key == "test command") {
-      stage.post = read_test_command(field, value);
+      stage.post = read_test_command(field, value, spelling);
     } else if (key == "irreversible") {
       stage.irreversible = field.flag();
     } else if (key.starts_with("dep")) {
@@ -105,12 +107,13 @@ void read_task(const Value& task, PlanDraft& draft, const Reporter& reporter) {
   draft.lines.push_back(lines);
 }
 
-void read_graph(const Fence& fence, PlanDraft& draft, const Reporter& reporter) {
+void read_graph(const Fence& fence, PlanDraft& draft, const Spelling& spelling,
+                const Reporter& reporter) {
   const auto root = parse_yaml(fence.content, reporter, fence.line + 1);
   if (!root) {
     return;
   }
-  read_plan_settings(*root, draft.plan, reporter);
+  read_plan_settings(*root, draft.plan, spelling, reporter);
   const auto& tasks = (*root)["tasks"];
   if (tasks.items().empty()) {
     reporter.error(root->has("tasks") ? tasks.line : fence.line, graph_rule,
@@ -121,7 +124,7 @@ void read_graph(const Fence& fence, PlanDraft& draft, const Reporter& reporter) 
   }
   for (const auto& task : tasks.items()) {
     if (task.is_map()) {
-      read_task(task, draft, reporter);
+      read_task(task, draft, spelling, reporter);
     } else {
       reporter.error(task.line, graph_rule, "this task has no keys; start it with '- id: T1'");
     }
@@ -182,7 +185,8 @@ bool has_tasks_key(const Fence& fence) {
     return false;
   }
   std::optional<std::size_t> margin;
-  for (const auto& line : split(fence.content, '\n')) {
+  for (std::string_view rest = fence.content; !rest.empty();) {
+    const auto line = take_line(rest);
     const auto text = trim(line);
     if (text.empty() || text.starts_with('#') || text == "---") {
       continue;
@@ -196,19 +200,20 @@ bool has_tasks_key(const Fence& fence) {
   return false;
 }
 
-std::optional<PlanDraft> read_task_list(const Document& document, const Reporter& reporter) {
+std::optional<PlanDraft> read_task_list(const Document& document, const Spelling& spelling,
+                                        const Reporter& reporter) {
   const auto* graph = find_graph(document, reporter);
   const auto headings = task_headings(document, {});
   if (graph == nullptr && headings.empty()) {
     return std::nullopt;
   }
   PlanDraft draft{.plan = {.format = PlanFormat::tasks, .gate = Gate::receipt}};
-  read_plan_settings(document.front_matter, draft.plan, reporter);
+  read_plan_settings(document.front_matter, draft.plan, spelling, reporter);
   if (graph == nullptr) {
     chain_tasks(document, headings, draft, reporter);
     return draft;
   }
-  read_graph(*graph, draft, reporter);
+  read_graph(*graph, draft, spelling, reporter);
   if (!draft.plan.stages.empty()) {
     describe_tasks(document, *graph, draft.plan, reporter);
   }

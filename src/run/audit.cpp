@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "document/encoding.hpp"
 #include "ledger/verdicts.hpp"
 #include "run/position.hpp"
 #include "run/record/logged.hpp"
@@ -28,7 +29,7 @@ std::vector<ReviewFile> review_files(const Path& folder) {
     for (const auto phase : {Phase::spec, Phase::code}) {
       for (const std::string_view kind : {"report", "feedback"}) {
         if (const auto ending = fmt::format("-{}-{}.md", phase_names[phase], kind);
-            name.ends_with(ending)) {
+            name.ends_with(ending) && fs::is_regular_file(path)) {
           files.push_back({fmt::format("{}/{}", record_name::reviews, name),
                            name.substr(0, name.size() - ending.size()), phase, kind == "report"});
         }
@@ -62,7 +63,10 @@ Strings audit_log(const Path& folder, const std::map<std::string, bool>& paralle
     if (!logged.paths.contains(file.name) && !logged.reviews.contains({file.tid, file.phase})) {
       findings.push_back(fmt::format("'{}' has no row in {}", file.name, record_name::log));
     }
-    if (!logged.checked.contains(file.tid) && needs_check_row(folder, file, parallel)) {
+    if (Diagnostics faults;
+        !decode_verbatim(read_document_bytes(folder / file.name), Reporter(file.name, faults))) {
+      append(findings, format_diagnostics(faults));
+    } else if (!logged.checked.contains(file.tid) && needs_check_row(folder, file, parallel)) {
       findings.push_back(fmt::format("'{}' was written beside phase B, but {} has no row {}{}",
                                      file.name, record_name::log, check_row_prefix, file.tid));
     }
@@ -82,7 +86,8 @@ Strings audit_log(const Path& folder, const std::map<std::string, bool>& paralle
 }
 
 bool lacks_fallback_metric(const Task& task, const TaskState& state) {
-  const auto metrics = read_if_present(task.task_dir(state) / record_name::metrics).value_or("");
+  const auto metrics =
+      as_utf8(read_if_present(task.task_dir(state) / record_name::metrics).value_or(""));
   const auto missing = missing_lines(metric_lines(task.key().id(), state), split(metrics, '\n'));
   return has_degradation_metric(join(missing, "\n"));
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "document/encoding.hpp"
 #include "document/project.hpp"
 #include "run/record/merge.hpp"
 #include "run/record/metrics.hpp"
@@ -48,7 +49,7 @@ void write_log(const Task& task, const TaskState& state) {
 
 void write_metrics(const Task& task, const TaskState& state) {
   const auto path = task.task_dir(state) / record_name::metrics;
-  auto lines = split(read_if_present(path).value_or(""), '\n');
+  auto lines = split(as_utf8(read_if_present(path).value_or("")), '\n');
   if (const auto missing = missing_lines(metric_lines(task.key().id(), state), lines);
       !missing.empty()) {
     append(lines, missing);

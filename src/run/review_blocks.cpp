@@ -4,8 +4,10 @@
 #include <set>
 
 #include "document/decode.hpp"
+#include "document/words.hpp"
 #include "ledger/verdicts.hpp"
 #include "util/error.hpp"
+#include "util/lines.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra {
@@ -25,21 +27,31 @@ struct RawBlock {
 
 using Fields = std::map<std::string, std::string>;
 
-Strings lines_of(std::string_view answer) {
+std::string text_of_answer(std::string_view answer) {
   Diagnostics diagnostics;
   const auto text = decode_text(answer, Reporter("answer", diagnostics));
   if (!text) {
     throw refusal("the review cannot be read: {}", join(format_diagnostics(diagnostics), "; "));
   }
-  return split(printable(*text), '\n');
+  return printable(*text);
+}
+
+/// The words of what may be a marker that was quoted, escaped, put in bold or in another case.
+std::string marker_words(std::string_view line) {
+  constexpr std::size_t longest_start = 48;
+  const auto start =
+      replace_all(replace_all(line.substr(0, longest_start), "&lt;", "<"), "&gt;", ">");
+  return title_key(replace_all(replace_all(start, "«", "<"), "»", ">"));
 }
 
 /// All that stands outside the blocks is passed over, a code fence around them included.
-std::vector<RawBlock> cut_blocks(const Strings& lines, Strings& faults) {
+std::vector<RawBlock> cut_blocks(std::string_view answer, Strings& faults) {
   std::vector<RawBlock> blocks;
   bool is_open = false;
   int number = 0;
-  for (const auto& line : lines) {
+  int marred_opening = 0;
+  while (!answer.empty() && faults.size() < most_faults_shown) {
+    const auto line = take_line(answer);
     ++number;
     const auto text = trim(line);
     if (text.starts_with(opening)) {
@@ -50,12 +62,19 @@ std::vector<RawBlock> cut_blocks(const Strings& lines, Strings& faults) {
       }
       blocks.push_back({number, std::string(text), ""});
       is_open = true;
+      marred_opening = 0;
+    } else if (!is_open && !text.empty() && marker_words(text).starts_with("review fid ")) {
+      marred_opening = number;
+    } else if (marred_opening != 0 && marker_words(text) == "end") {
+      faults.push_back(fmt::format(
+          "line {}: a block must start with exactly '{}', with no markup or quoting around it",
+          std::exchange(marred_opening, 0), opening));
     } else if (text == closing) {
       if (!std::exchange(is_open, false)) {
         faults.push_back(fmt::format("line {}: {} closes no block", number, closing));
       }
     } else if (is_open && !(text.empty() && blocks.back().body.empty())) {
-      blocks.back().body += line + '\n';
+      blocks.back().body.append(line) += '\n';
     }
   }
   if (is_open) {
@@ -171,7 +190,10 @@ std::vector<ReviewBlock> parse_review_blocks(std::string_view answer,
   Strings faults;
   BlockReader reader(expected);
   std::vector<ReviewBlock> blocks;
-  for (const auto& raw : cut_blocks(lines_of(answer), faults)) {
+  for (const auto& raw : cut_blocks(text_of_answer(answer), faults)) {
+    if (faults.size() >= most_faults_shown) {
+      break;
+    }
     try {
       blocks.push_back(reader.read(raw));
     } catch (const Error& error) {
@@ -190,10 +212,10 @@ std::vector<ReviewBlock> parse_review_blocks(std::string_view answer,
 }
 
 std::optional<std::string> first_review_fid(std::string_view answer) {
-  Strings ignored;
-  const auto blocks = cut_blocks(lines_of(answer), ignored);
+  Strings faults;
+  const auto blocks = cut_blocks(text_of_answer(answer), faults);
   if (blocks.empty()) {
-    return std::nullopt;
+    return faults.empty() ? std::nullopt : std::optional<std::string>("");
   }
   constexpr std::string_view key = "fid=";
   for (const auto& word : words_of(blocks.front().header)) {

@@ -37,12 +37,14 @@ class Builder : public nlohmann::json_sax<Json> {
   }
   bool end_object() override { return add(Value::object(close().members)); }
   bool end_array() override { return add(close().items); }
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+  bool parse_error(std::size_t /*position*/, const std::string& token,
                    const Json::exception& failure) override {
     constexpr std::size_t longest_cause = 200;
     const std::string_view cause = failure.what();
-    throw refusal("{} is not valid JSON: {}", source_,
-                  cause.substr(cause.find("] ") + 2, longest_cause));
+    // The parser stops at the first byte of a character that it did not expect.
+    throw refusal("{} is not valid JSON: {}{}", source_,
+                  cause.substr(cause.find("] ") + 2, longest_cause),
+                  token.ends_with('\xE2') ? "; look for a curly quote there" : "");
   }
 
  private:

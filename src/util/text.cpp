@@ -27,16 +27,19 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n\f\v";
-  const auto first = text.find_first_not_of(blanks);
-  if (first == std::string_view::npos) {
-    return {};
+  const auto is_blank = [](char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); };
+  while (!text.empty() && is_blank(text.back())) {
+    text.remove_suffix(1);
   }
-  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+  while (!text.empty() && is_blank(text.front())) {
+    text.remove_prefix(1);
+  }
+  return text;
 }
 
 Strings split(std::string_view text, char separator) {
   Strings pieces;
+  pieces.reserve(static_cast<std::size_t>(std::ranges::count(text, separator)) + 1);
   while (!text.empty()) {
     const auto end = std::min(text.find(separator), text.size());
     pieces.emplace_back(text.substr(0, end));
@@ -153,6 +156,10 @@ std::string nearest(std::string_view word, const Strings& candidates) {
 }
 
 void append_new(Strings& to, const Strings& items) {
+  if (to.size() + items.size() <= 1) {
+    append(to, items);
+    return;
+  }
   std::unordered_set<std::string> seen(to.begin(), to.end());
   for (const auto& item : items) {
     if (seen.insert(item).second) {

@@ -2,6 +2,7 @@
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "document/decode.hpp"
+#include "document/encoding.hpp"
 #include "ledger/selection.hpp"
 #include "ledger/verdicts.hpp"
 #include "run/review_store.hpp"
@@ -100,9 +101,20 @@ Exit save_from_stop(const Arguments& arguments, const Value& stop) {
   return back_to_the_agent;
 }
 
+Value read_stop_event() {
+  constexpr auto source = "the hook's input";
+  Diagnostics faults;
+  const auto text =
+      decode_verbatim(read_standard_input(max_document_bytes), Reporter(source, faults));
+  if (!text) {
+    throw refusal("cannot read {}", source).with_details(format_diagnostics(faults));
+  }
+  return parse_json(*text, source);
+}
+
 Exit save_as_hook(const Arguments& arguments) {
   try {
-    const auto stop = parse_json(read_standard_input(max_document_bytes), "the hook's input");
+    const auto stop = read_stop_event();
     if (!stop.is_map()) {
       throw refusal("the hook's input is not the JSON object of a SubagentStop event");
     }

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "document/decode.hpp"
+#include "document/encoding.hpp"
 #include "gate/documents.hpp"
 #include "util/files.hpp"
 #include "util/json.hpp"
@@ -41,7 +41,7 @@ std::string shown(const Path& path) {
 }
 
 Diagnostics validate_file(const std::string& name, const Arguments& arguments) {
-  const auto bytes = read_file(name, max_document_bytes);
+  const auto bytes = read_document_bytes(name);
   const auto file = located(name);
   auto workspace = workspace_around(file);
   const auto top = workspace ? workspace->location().top : top_without_repository(file);

@@ -1,9 +1,11 @@
 #include "run/record/metrics.hpp"
 
+#include "document/encoding.hpp"
 #include "ledger/verdicts.hpp"
 #include "run/record/log_entries.hpp"
 #include "util/error.hpp"
 #include "util/json.hpp"
+#include "util/unicode.hpp"
 
 namespace okstra {
 namespace {
@@ -61,7 +63,8 @@ Strings metric_lines(const std::string& fid, const TaskState& state) {
 }
 
 bool has_degradation_metric(std::string_view metrics) {
-  return std::ranges::any_of(split_list(metrics, "\n"), is_degradation);
+  return std::ranges::any_of(split_list(normalised(printable(as_utf8(metrics))), "\n"),
+                             is_degradation);
 }
 
 }  // namespace okstra

@@ -5,11 +5,13 @@
 #include <set>
 
 #include "document/decode.hpp"
+#include "document/encoding.hpp"
 #include "ledger/verdicts.hpp"
 #include "run/record/layout.hpp"
 #include "run/record/text.hpp"
 #include "util/files.hpp"
 #include "util/hash.hpp"
+#include "util/lines.hpp"
 
 namespace okstra {
 namespace {
@@ -44,10 +46,18 @@ void publish(const Path& folder, const Verdict& verdict, std::string_view report
   }
 }
 
-/// git may change the line endings of a committed report.
-std::optional<std::string> read_as_text(const Path& path) {
-  const auto bytes = read_if_present(path);
-  return bytes ? std::optional(replace_all(*bytes, "\r\n", "\n")) : std::nullopt;
+/// Without what git or an editor changes in a file just by saving it.
+std::optional<std::string> wording_of(const std::optional<std::string>& bytes) {
+  if (!bytes) {
+    return std::nullopt;
+  }
+  const auto text = normalised(as_utf8(*bytes));
+  std::string wording;
+  for (std::string_view rest = text; !rest.empty();) {
+    const auto line = take_line(rest);
+    wording.append(line.substr(0, line.find_last_not_of(" \t") + 1)) += '\n';
+  }
+  return std::string(trim(wording));
 }
 
 }  // namespace
@@ -113,8 +123,8 @@ Strings review_file_faults(const Task& task, const TaskState& state, const Verdi
   }
   Strings faults;
   const auto compare = [&](const std::string& name, const std::optional<std::string>& wanted) {
-    const auto found = read_as_text(task.task_dir(state) / name);
-    if (found == wanted) {
+    const auto found = wording_of(read_if_present(task.task_dir(state) / name));
+    if (found == wording_of(wanted)) {
       return;
     }
     const auto* fault =

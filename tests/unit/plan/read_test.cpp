@@ -118,6 +118,23 @@ TEST_CASE("each fault in a tasks.md is reported with its line and rule") {
   CHECK(findings(edited("tasks.md", from, to)) == expected);
 }
 
+TEST_CASE("a command keeps its decomposed letters, and its odd spaces inside quotes") {
+  const auto [written, command, warnings] = GENERATE(table<std::string, std::string, std::string>({
+      {"cat e\u0301 \u00E9 \u1112\u1161", "cat e\u0301 \u00E9 \u1112\u1161", ""},
+      {"'cat ''e\u0301'''", "cat 'e\u0301'", ""},
+      {"\"cat\\t\\\"e\u0301\\\"\"", "cat\t\"e\u0301\"", ""},
+      {">-\n      cat\n      e\u0301", "cat e\u0301", ""},
+      {"\n      - cat e\u0301", "cat e\u0301", ""},
+      {"cat 'a\u202Fb\u200Bc'", "cat 'a\u202Fb\u200Bc'", "31 warning command-character"},
+      {"cat\u00A0'e\u0301\u00A0b'", "cat 'e\u0301 b'", "31 warning command-character"},
+      {"cat “a”", "cat “a”", "31 warning command-character"},
+  }));
+  CAPTURE(written);
+  const auto text = edited("tasks.md", "test \"$(sh bin/c2f.sh 100)\" = 212", written);
+  CHECK(valid_plan(text).stages[0].post == Strings{command});
+  CHECK(findings(text) == warnings);
+}
+
 TEST_CASE("a command is kept byte for byte") {
   const auto [written, command] = GENERATE(table<std::string, std::string>({
       {R"(pre: `a  *b* __c__ \| &amp; <i> <!-- d -->`)", R"(a  *b* __c__ \| &amp; <i> <!-- d -->)"},
