@@ -2,11 +2,27 @@
 
 #include "bundle/paperwork.hpp"
 #include "cli/terminal.hpp"
+#include "git/library_repository.hpp"
 #include "ledger/selection.hpp"
 
 namespace okstra::cli {
+namespace {
+
+void warn_of_unusable_backend(Workspace& workspace) {
+  if (workspace.config().get("okstra.backend") != "libgit2") {
+    return;
+  }
+  if (const auto obstacle = obstacle_to_libgit2(workspace.git(), workspace.config())) {
+    terminal_user().warn(fmt::format(
+        "'okstra.backend' asks for libgit2, which cannot handle {}; git reads this repository",
+        *obstacle));
+  }
+}
+
+}  // namespace
 
 Session session_for(Workspace workspace, Task task) {
+  warn_of_unusable_backend(workspace);
   return {std::move(workspace), std::move(task), &terminal_user(), templated_paperwork()};
 }
 

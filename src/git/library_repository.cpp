@@ -214,6 +214,8 @@ class LibraryRepository final : public CommandRepository {
     options.ref = ref.get();
     options.checkout_options.checkout_strategy = GIT_CHECKOUT_NONE | GIT_CHECKOUT_DONT_WRITE_INDEX;
     make(git_worktree_add, library(), site.git_dir.filename().c_str(), site.path.c_str(), &options);
+    // libgit2 writes an absolute path here, which git cannot repair once the repository has moved.
+    write_file(site.git_dir / "commondir", "../..\n");
   } catch (const Unable&) {
     CommandRepository::create_worktree(clear_worktree_site(git(), site.path), branch, commit);
   }

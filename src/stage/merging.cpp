@@ -4,7 +4,7 @@
 #include "git/merge.hpp"
 #include "plan/graph.hpp"
 #include "stage/worktree.hpp"
-#include "util/unicode.hpp"
+#include "util/lock.hpp"
 
 namespace okstra {
 namespace {
@@ -56,20 +56,45 @@ Merged merge_one(Workspace& workspace, const Oid& ours, const Oid& theirs,
   return {commit_tree(workspace.git(), merged.tree, {ours, theirs}, message, Authorship::user)};
 }
 
+/// A commit of the stage's work that has its base as a parent, and the same one for every merge
+/// that needs it. A fixed authorship sees to that; a signature differs each time, so a signed one
+/// is remembered.
+Oid join_to_base(Session& session, const Progress& progress, const std::string& message) {
+  auto& workspace = session.workspace;
+  const std::vector<Oid> parents{progress.done.head, progress.start.base};
+  const auto make = [&](Authorship authorship) {
+    return commit_tree(workspace.git(), progress.done.tree, parents, message, authorship);
+  };
+  if (!workspace.config().flag("commit.gpgSign")) {
+    return make(Authorship::scratch);
+  }
+  const auto lock = Lock::acquire(session.task.state_dir() / "locks" / "joins");
+  const auto note = session.task.state_dir() / "joins" / progress.done.head;
+  if (const auto id = read_if_present(note)) {
+    if (const auto known = workspace.repository().find_commit(first_line(*id));
+        known && known->parents == parents) {
+      return known->id;
+    }
+  }
+  auto joined = make(Authorship::user);
+  write_file(note, joined + '\n');
+  return joined;
+}
+
 /// A rebase copies the commits of a stage's base, and git no longer knows that the stage builds on
 /// them. Where that makes a conflict, the base is given back to it as a parent.
-Merged merge_stage(Workspace& workspace, const TaskState& state, const Oid& ours,
+Merged merge_stage(Session& session, const TaskState& state, const Oid& ours,
                    const std::string& id) {
+  auto& workspace = session.workspace;
   const auto& base = state.progress(id).start.base;
   const auto& done = state.progress(id).done;
-  const auto name = single_line(label(state.stage(id)));
+  const auto name = label(state.stage(id));
   auto merged = merge_one(workspace, ours, done.head, "Merge " + name);
   if (!merged.conflict || workspace.repository().is_ancestor(base, done.head)) {
     return merged;
   }
-  // A fixed authorship gives every merge that needs this commit the same one.
-  const auto rejoined = commit_tree(workspace.git(), done.tree, {done.head, base},
-                                    fmt::format("Join {} to its base", name), Authorship::scratch);
+  const auto rejoined =
+      join_to_base(session, state.progress(id), fmt::format("Join {} to its base", name));
   return merge_one(workspace, ours, rejoined, "Merge " + name);
 }
 
@@ -109,7 +134,7 @@ Merged merge_stages(Session& session, const TaskState& state, const Oid& onto,
   Merged merged{onto};
   const auto order = merge_order(session, state, stages);
   for (const auto& id : order) {
-    merged = merge_stage(session.workspace, state, merged.commit, id);
+    merged = merge_stage(session, state, merged.commit, id);
     if (merged.conflict) {
       merged.conflict->stages = stages_behind(session, state, *merged.conflict);
       merged.conflict->stages.push_back(id);

@@ -44,9 +44,7 @@ Git add_worktree(Workspace& workspace, const Path& path, const std::string& bran
   const auto lock = lock_worktrees(workspace);
   forget_worktree_at(workspace, path);
   make_directories(path.parent_path());
-  const auto added = workspace.repository().add_worktree(path, branch, commit);
-  // libgit2 writes an absolute path here, which git cannot repair once the repository has moved.
-  write_file(added.git_dir / "commondir", "../..\n");
+  workspace.repository().add_worktree(path, branch, commit);
   return Git::at(path);
 }
 
