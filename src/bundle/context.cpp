@@ -1,11 +1,13 @@
 #include "bundle/context.hpp"
 
 #include "bundle/criteria.hpp"
+#include "bundle/inert.hpp"
 #include "bundle/markup.hpp"
 #include "document/project.hpp"
 #include "ledger/snapshot.hpp"
 #include "stage/session.hpp"
 #include "util/error.hpp"
+#include "util/escape.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra {
@@ -116,7 +118,7 @@ std::string stage_context(const Task& task, const TaskState& state, const Stage&
 void write_test_script(const Library& library, const Path& worktree, const Strings& commands) {
   Strings lines;
   for (const auto& command : commands) {
-    lines.push_back("sh -c " + shell_quote(command));
+    lines.push_back("sh -c " + in_single_quotes(command));
   }
   put_in_context(worktree, "test.sh",
                  library.render("templates/context/test.sh.in", {{"COMMANDS", join(lines, "\n")}}));
@@ -152,9 +154,9 @@ std::string carry_summary(const std::vector<Carry>& carries) {
     for (const auto& commit : carry.commits) {
       commits.push_back(abbreviated(commit));
     }
-    auto item = single_line(fmt::format("Stage {}: {}", carry.stage, carry.title));
+    auto item = inert_prose(fmt::format("Stage {}: {}", carry.stage, carry.title));
     const auto add = [&](std::string_view name, const std::string& text) {
-      item += text.empty() ? "" : fmt::format("\n  - {}: {}", name, single_line(text));
+      item += text.empty() ? "" : fmt::format("\n  - {}: {}", name, inert_prose(text));
     };
     add("identifiers", join(as_code(carry.identifiers), ", "));
     add("files", join(as_code(carry.files), ", "));

@@ -4,6 +4,7 @@
 
 #include "cli/screen.hpp"
 #include "util/environment.hpp"
+#include "util/escape.hpp"
 #include "util/json.hpp"
 #include "util/unicode.hpp"
 
@@ -25,8 +26,10 @@ std::string as_lines(std::string_view text) {
 
 std::string labelled(std::string_view label, std::string_view colour, std::string_view text) {
   const bool coloured = can_redraw() && environment_value("NO_COLOR").empty();
-  return coloured ? fmt::format("{}{}:\x1b[0m {}", colour, label, as_lines(text))
-                  : fmt::format("{}: {}", label, as_lines(text));
+  // Further lines are indented, so that nothing which is quoted can pose as a hint.
+  const auto lines = join(split(printable(text), '\n'), "\n  ");
+  return coloured ? fmt::format("{}{}:\x1b[0m {}\n", colour, label, lines)
+                  : fmt::format("{}: {}\n", label, lines);
 }
 
 class TerminalUser : public User {
@@ -59,7 +62,7 @@ void answer(std::string_view text) {
 }
 
 void answer_json(const Value& value) {
-  screen.put(stdout, to_json(value) + '\n');
+  screen.put(stdout, json_for_terminal(to_json(value)) + '\n');
 }
 
 void narrate(std::string_view text) {

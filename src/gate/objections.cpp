@@ -5,11 +5,32 @@
 namespace okstra {
 namespace {
 
-std::string as_arguments(const Strings& paths) {
+/// A file may be called `*`, and restoring that pathspec would undo every edit.
+std::string as_pathspec(const std::string& path) {
+  const bool is_plain = !path.starts_with(':') && path.find_first_of("*?[\\") == std::string::npos;
+  return is_plain ? path : ":(literal)" + path;
+}
+
+/// A bracket is left alone, since `[id]` also matches its own spelling.
+std::string as_pattern(const std::string& path) {
+  std::string pattern;
+  for (const char letter : path) {
+    pattern += contains(std::string_view("*?{\\"), letter) ? "\\" : "";
+    pattern += letter;
+  }
+  return pattern;
+}
+
+std::string as_file(const std::string& path) {
+  return path;
+}
+
+std::string as_arguments(const Strings& paths, std::string (*spelled)(const std::string&)) {
   constexpr std::size_t most = 10;
   Strings words;
   for (std::size_t i = 0; i < std::min(most, paths.size()); ++i) {
-    words.push_back(shell_quote(paths[i].starts_with('-') ? "./" + paths[i] : paths[i]));
+    const auto word = spelled(paths[i]);
+    words.push_back(shell_quote(word.starts_with('-') ? "./" + word : word));
   }
   return join(words, " ") + (paths.size() > most ? " ..." : "");
 }
@@ -67,9 +88,9 @@ std::optional<Error> object_to_strays(const Card& card, const Strings& strays,
   const auto* const them = strays.size() == 1 ? "it" : "them";
   return refusal("{} may not change {}", card.label, quoted_list(strays))
       .hint("{} {} with: {} {}", undo.ends_with("--staged") ? "unstage" : "undo", them, undo,
-            as_arguments(strays))
+            as_arguments(strays, as_pathspec))
       .hint("or add {} to the plan: git okstra stage widen {} {} --reason \"...\"", them,
-            card.stage, as_arguments(strays));
+            card.stage, as_arguments(strays, as_pattern));
 }
 
 std::optional<Error> object_to_documents(const Diagnostics& diagnostics) {
@@ -85,7 +106,8 @@ std::optional<Error> object_to_documents(const Diagnostics& diagnostics) {
   return refusal("{} {}", quoted_list(files),
                  files.size() == 1 ? "breaks its contract" : "break their contracts")
       .with_details(format_diagnostics(diagnostics))
-      .hint("correct the lines above, and check with: git okstra validate {}", as_arguments(files));
+      .hint("correct the lines above, and check with: git okstra validate {}",
+            as_arguments(files, as_file));
 }
 
 std::string restore_command(const Oid& baseline) {

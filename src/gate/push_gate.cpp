@@ -98,7 +98,7 @@ class TaskJudge {
     };
     if (!state_.is(Status::done, stage)) {
       return refuse("that stage is not done")
-          .hint("finish it: git okstra stage done {} --task {}", stage, key)
+          .hint("finish it: git okstra stage done {} --task {}", shell_quote(stage), key)
           .hint("work in progress may be pushed to a branch under {}", branch_prefix);
     }
     if (!accounted_for) {

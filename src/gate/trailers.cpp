@@ -16,11 +16,44 @@ bool has_words(const Git& git, const std::string& message) {
   return !git.run({"stripspace", "--strip-comments"}, above_diff).empty();
 }
 
+Strings trailers_of(const StageName& name) {
+  return {fmt::format("{}{}", task_trailer, name.task.text()),
+          fmt::format("{}{}", stage_trailer, name.stage)};
+}
+
+/// git reads a trailer's key in any case, and with blanks before the colon.
+bool has_our_key(std::string_view line) {
+  const auto colon = line.find(':');
+  const auto key = ascii_lower(trim(line.substr(0, colon))) + ": ";
+  return colon != std::string_view::npos &&
+         (key == ascii_lower(task_trailer) || key == ascii_lower(stage_trailer));
+}
+
+/// A line that would claim the commit for another task or stage becomes a quotation.
+std::string without_other_claims(std::string_view message, const StageName& name) {
+  const auto own = trailers_of(name);
+  std::string text;
+  for (const auto& line : split(message, '\n')) {
+    text += (has_our_key(line) && !contains(own, trim(line)) ? "> " : "") + line + '\n';
+  }
+  return text;
+}
+
+std::string with_missing_trailers(const Git& git, std::string message, const StageName& name) {
+  Strings arguments{"interpret-trailers", "--no-divider", "--if-exists=doNothing",
+                    "--if-missing=add"};
+  for (const auto& trailer : trailers_of(name)) {
+    arguments.push_back("--trailer=" + trailer);
+  }
+  // A merge's message ends without a newline, and its trailers would join the subject.
+  message += message.ends_with('\n') ? "" : "\n";
+  return git.output(arguments, std::move(message));
+}
+
 }  // namespace
 
-Strings trailer_arguments(const StageName& name) {
-  return {fmt::format("--trailer={}{}", task_trailer, name.task.text()),
-          fmt::format("--trailer={}{}", stage_trailer, name.stage)};
+std::string with_trailers(const Git& git, std::string_view message, const StageName& name) {
+  return with_missing_trailers(git, without_other_claims(trim(message), name), name);
 }
 
 std::vector<StageName> stages_in_trailers(std::string_view message) {
@@ -42,21 +75,20 @@ void add_trailers(const Git& git, const Path& message_file, bool is_given) {
     return;
   }
   const auto branch = name->task.stage_branch(name->stage);
-  if (current_branch(git) != branch && rebased_branch(git) != branch) {
+  const bool is_on_branch = current_branch(git) == branch;
+  if (!is_on_branch && rebased_branch(git) != branch) {
     return;
   }
-  const auto message = read_file(message_file);
+  auto message = read_file(message_file);
   if (is_given ? trim(message).empty() : !has_words(git, message)) {
     return;
   }
-  // A merge's message ends without a newline, and its trailers would join the subject.
-  if (!message.ends_with('\n')) {
-    write_file(message_file, message + '\n', FileKind::derived);
+  // A rebase also copies the commits of earlier stages, which stay theirs.
+  if (is_on_branch) {
+    message = without_other_claims(message, *name);
   }
-  Strings arguments{"interpret-trailers", "--in-place", "--no-divider", "--if-exists=doNothing"};
-  append(arguments, trailer_arguments(*name));
-  arguments.push_back(fs::absolute(message_file));
-  git.run(arguments);
+  write_file(message_file, with_missing_trailers(git, std::move(message), *name),
+             FileKind::derived);
 }
 
 }  // namespace okstra

@@ -9,8 +9,9 @@
 
 namespace okstra {
 
-/// The arguments that make `git commit` or `git interpret-trailers` name the stage.
-Strings trailer_arguments(const StageName& name);
+/// The message with trailers that name this stage, and no line that could be read as naming
+/// another.
+std::string with_trailers(const Git& git, std::string_view message, const StageName& name);
 
 /// The stages that a message's trailers name. A squash names several, and indents them.
 std::vector<StageName> stages_in_trailers(std::string_view message);

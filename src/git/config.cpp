@@ -53,7 +53,7 @@ bool Config::flag(std::string_view key, bool otherwise) const {
     return *number != 0;
   }
   throw misuse("'{}' is '{}' in git's configuration, and must be true or false", key, *value)
-      .hint("set it with: git config {} true", key);
+      .hint("set it with: git config {} true", shell_quote(key));
 }
 
 std::int64_t Config::positive(std::string_view key, std::int64_t otherwise) const {
@@ -66,7 +66,7 @@ std::int64_t Config::positive(std::string_view key, std::int64_t otherwise) cons
   }
   throw misuse("'{}' is '{}' in git's configuration, and must be a whole number above zero", key,
                *value)
-      .hint("set it with: git config {} {}", key, otherwise);
+      .hint("set it with: git config {} {}", shell_quote(key), otherwise);
 }
 
 Strings Config::subsections(std::string_view prefix) const {

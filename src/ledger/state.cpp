@@ -1,6 +1,7 @@
 #include "ledger/state.hpp"
 
 #include "util/error.hpp"
+#include "util/unicode.hpp"
 
 namespace okstra {
 
@@ -96,7 +97,7 @@ Strings TaskState::unfinished() const {
 
 std::string label(const Stage& stage) {
   return stage.title.empty() ? "stage " + stage.id
-                             : fmt::format("stage {} '{}'", stage.id, stage.title);
+                             : fmt::format("stage {} '{}'", stage.id, single_line(stage.title));
 }
 
 }  // namespace okstra

@@ -155,8 +155,8 @@ std::string drafted_plan_text(const Value& answer, Grounds& grounds) {
                       words(answer["chosen"]), table_header({"Stage", "Title", "depends-on"}));
   for (const auto& stage : answer["stages"].items()) {
     const auto needs = stage["depends_on"].texts();
-    text += table_row(
-        {stage["id"].text(), words(stage["title"]), needs.empty() ? "(none)" : join(needs, ", ")});
+    text += table_row({stage["id"].text(), grounds.vetted_title(stage["title"].text()),
+                       needs.empty() ? "(none)" : join(needs, ", ")});
   }
   for (const auto& stage : answer["stages"].items()) {
     text += drafted_stage_text(stage, grounds);
@@ -165,7 +165,7 @@ std::string drafted_plan_text(const Value& answer, Grounds& grounds) {
 }
 
 Value::Map drafted_plan_settings(const Value& answer, Grounds& grounds) {
-  Value::Map settings{{"title", grounds.vetted(answer["title"].text())}, {"approved", false}};
+  Value::Map settings{{"title", grounds.vetted_title(answer["title"].text())}, {"approved", false}};
   for (const auto* key : {"setup", "suite"}) {
     if (!trim(answer[key].text()).empty()) {
       settings.emplace_back(key, answer[key].text());

@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "bundle/inert.hpp"
 #include "bundle/markup.hpp"
 #include "document/scan_scope.hpp"
 #include "util/unicode.hpp"
@@ -81,6 +82,10 @@ CheckedEvidence Grounds::check(const Strings& evidence) {
 }
 
 std::string Grounds::vetted(std::string_view text) {
+  return inert_prose(vetted_title(text));
+}
+
+std::string Grounds::vetted_title(std::string_view text) {
   auto line = without_structure(text);
   Strings faults;
   append_new(faults, checker_.faults_in(line));

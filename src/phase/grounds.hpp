@@ -30,6 +30,9 @@ class Grounds {
   /// line that it cites and that is not there.
   std::string vetted(std::string_view text);
 
+  /// The same with any HTML or link left in, for a plan's titles, which are read back as text.
+  std::string vetted_title(std::string_view text);
+
   /// The same for text of several paragraphs.
   std::string vetted_paragraphs(std::string_view text);
 

@@ -1,6 +1,7 @@
 #include "phase/handoff_draft.hpp"
 
 #include "bundle/context.hpp"
+#include "bundle/inert.hpp"
 #include "bundle/markup.hpp"
 #include "bundle/paperwork.hpp"
 #include "document/decode.hpp"
@@ -96,7 +97,7 @@ Placeholders request_values(const Task& task, const TaskState& state, const Pull
       append_new(files, read_carry(task, state.progress(part).done).files);
     }
     const bool reviewed = verdicts.standing(id, Phase::code) == Standing::passed;
-    table += table_row({id, state.stage(id).title, join(as_code(files), ", "),
+    table += table_row({id, inert_prose(state.stage(id).title), join(as_code(files), ", "),
                         reviewed ? "passed" : "not required"});
     append_new(commands, state.stage(id).post);
   }

@@ -1,6 +1,7 @@
 #include "phase/handoff_report.hpp"
 
 #include "bundle/context.hpp"
+#include "bundle/inert.hpp"
 #include "bundle/markup.hpp"
 #include "bundle/task_folder.hpp"
 #include "document/contract.hpp"
@@ -16,7 +17,8 @@ Path write_handoff_report(const Task& task, const TaskState& state,
   Strings drafts;
   for (const auto& request : requests) {
     const auto base = request.base.empty() ? abbreviated(state.approved().base) : request.base;
-    table += table_row({code_span(request.branch), code_span(base), request.title, request.url});
+    table += table_row(
+        {code_span(request.branch), code_span(base), inert_prose(request.title), request.url});
     if (request.url.empty()) {
       drafts.push_back(request.draft.lexically_relative(folder));
     }

@@ -210,7 +210,7 @@ class StageRun {
     const auto request = fmt::format("{} needs {}", label(stage()), quoted_list(last().files));
     Strings words;
     for (const auto& file : last().files) {
-      words.push_back(shell_quote(file));
+      words.push_back(shell_quote(file.starts_with('-') ? "./" + file : file));
     }
     const auto hint = fmt::format("allow it: git okstra stage widen {} {} --reason \"...\"", id_,
                                   join(words, " "));

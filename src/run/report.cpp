@@ -1,6 +1,7 @@
 #include "run/report.hpp"
 
 #include "bundle/context.hpp"
+#include "bundle/inert.hpp"
 #include "bundle/markup.hpp"
 #include "bundle/task_folder.hpp"
 #include "document/table.hpp"
@@ -25,10 +26,11 @@ std::string stage_rows(const Task& task, const TaskState& state) {
   Strings rows;
   for (const auto& id : state.ids_with(Status::done)) {
     const auto carry = read_carry(task, state.progress(id).done);
-    rows.push_back(table_row({id, carry.title.empty() ? id : carry.title, abbreviated(carry.head),
-                              carry.files.empty() ? "(none)" : join(as_code(carry.files), ", "),
-                              counted(carry.validation.size(), "command") + " passed",
-                              reviews_cell(verdicts, state.root_of(id))}));
+    rows.push_back(
+        table_row({id, carry.title.empty() ? id : inert_prose(carry.title), abbreviated(carry.head),
+                   carry.files.empty() ? "(none)" : join(as_code(carry.files), ", "),
+                   counted(carry.validation.size(), "command") + " passed",
+                   reviews_cell(verdicts, state.root_of(id))}));
   }
   return std::string(trim(join(rows, "")));
 }

@@ -64,9 +64,9 @@ bool is_committed(Session& session, const OpenStage& stage, const Content& conte
 }
 
 ProcessResult commit(Session& session, const OpenStage& stage, const std::string& message) {
-  Strings arguments{"commit", "--quiet", "--cleanup=whitespace", "--file=-"};
-  append(arguments, trailer_arguments({session.task.key(), stage.card.stage}));
-  return stage.git.attempt(arguments, message + '\n');
+  return stage.git.attempt(
+      {"commit", "--quiet", "--cleanup=whitespace", "--file=-"},
+      with_trailers(stage.git, message, {session.task.key(), stage.card.stage}));
 }
 
 /// Another tool's hook may rewrite files, with or without failing; they are then tested again.

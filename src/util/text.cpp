@@ -8,6 +8,8 @@
 #include <unordered_set>
 #include <utility>
 
+#include "util/escape.hpp"
+
 namespace okstra {
 namespace {
 
@@ -121,10 +123,14 @@ std::string counted(std::size_t count, std::string_view noun) {
 std::string quoted_list(const Strings& items, std::size_t most) {
   Strings shown;
   for (std::size_t i = 0; i < std::min(most, items.size()); ++i) {
-    shown.push_back(fmt::format("'{}'", items[i]));
+    shown.push_back(fmt::format("'{}'", with_visible_controls(items[i])));
   }
   const auto text = join(shown, ", ");
   return items.size() > most ? fmt::format("{} and {} more", text, items.size() - most) : text;
+}
+
+std::string in_single_quotes(std::string_view word) {
+  return fmt::format("'{}'", replace_all(word, "'", R"('\'')"));
 }
 
 std::string shell_quote(std::string_view word) {
@@ -133,7 +139,19 @@ std::string shell_quote(std::string_view word) {
   if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos) {
     return std::string(word);
   }
-  return fmt::format("'{}'", replace_all(word, "'", R"('\'')"));
+  if (with_visible_controls(word) == word) {
+    return in_single_quotes(word);
+  }
+  // The word is going to be shown, and has to be the same one when it is pasted. printf would take
+  // a leading dash for an option, and a substitution drops final newlines.
+  const auto body = word.substr(0, word.find_last_not_of('\n') + 1);
+  auto format = with_visible_controls(replace_all(replace_all(body, "\\", "\\\\"), "%", "%%"));
+  const auto ending = with_visible_controls(word.substr(body.size()));
+  if (format.starts_with('-')) {
+    format.replace(0, 1, "\\055");
+  }
+  return fmt::format("\"$(printf {})\"{}", in_single_quotes(format),
+                     ending.empty() ? "" : '$' + in_single_quotes(ending));
 }
 
 std::string nearest(std::string_view word, const Strings& candidates) {

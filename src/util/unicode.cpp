@@ -1,11 +1,13 @@
 #include "util/unicode.hpp"
 
+#include <fmt/core.h>
 #include <utf8proc.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
 
+#include "util/escape.hpp"
 #include "util/text.hpp"
 
 namespace okstra {
@@ -89,6 +91,35 @@ std::string printable(std::string_view text) {
       result += "\uFFFD";
     } else if (!is_control(character.code)) {
       result += character.bytes;
+    }
+  }
+  return result;
+}
+
+std::string with_visible_controls(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const auto [code, bytes] = take_character(text);
+    if (code == '\n' || code == '\t') {
+      result += code == '\n' ? "\\n" : "\\t";
+    } else if (code == not_utf8 || is_control(code)) {
+      for (const char byte : bytes) {
+        result += fmt::format("\\{:03o}", static_cast<unsigned char>(byte));
+      }
+    } else {
+      result += bytes;
+    }
+  }
+  return result;
+}
+
+std::string json_for_terminal(std::string_view json) {
+  std::string result;
+  while (!json.empty()) {
+    if (const auto [code, bytes] = take_character(json); code > '~' && is_control(code)) {
+      result += fmt::format("\\u{:04x}", code);
+    } else {
+      result += bytes;
     }
   }
   return result;

@@ -96,13 +96,14 @@ test_false_evidence_is_dropped_or_marked_wherever_it_stands() {
   new_project
   answer scope '{"reflection": "Orders.", "scope": ["app/orders"], "lenses": ["security"]}'
   answer analyse '{"findings": []}'
-  answer analyse-claude "{\"findings\": [$(candidate a 'Real | <!-- odd' "$LIST:40"),
+  answer analyse-claude "{\"findings\": [$(candidate a 'Real | <img src=x> [a](b) <!-- odd' "$LIST:40"),
     $(candidate b Past "$LIST:41"), $(candidate c Ghost app/orders/ghost.py:1),
     $(candidate d Legacy app/orders/legacy/old.py:1), $(candidate e Narrowed app/auth/login.py:1)]}"
   answer vote-codex "$(vote G-1 AGREE | sed 's/py:2/py:99/')"
   answer write '{"summary": "## Final Verdict\n\n```\n\nSee app/auth/login.py:900."}'
   phase 0 improvement-discovery
   assert_equal "$(grep -c '^| I-' <<<"$TEXT")" 1
+  assert_contains "$TEXT" '| Real \| \<img src=x> [a]\(b) &lt;!-- odd |'
   assert_contains "$TEXT" '| partial | claude:a, gemini:V-1.1 |'
   assert_contains "$TEXT" "\"Past\" was dropped: '$LIST' has 40 lines, and no line 41"
   assert_contains "$TEXT" "\"Ghost\" was dropped: there is no file"

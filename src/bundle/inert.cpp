@@ -1,0 +1,62 @@
+#include "bundle/inert.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "util/text.hpp"
+#include "util/unicode.hpp"
+
+namespace okstra {
+namespace {
+
+std::size_t backticks_at(std::string_view text, std::size_t at) {
+  return std::min(text.find_first_not_of('`', at), text.size()) - at;
+}
+
+/// The length of the code span that the text starts with; 0 if it is never closed.
+std::size_t span_length(std::string_view text) {
+  const auto opening = backticks_at(text, 0);
+  for (auto at = text.find('`', opening); at != std::string_view::npos; at = text.find('`', at)) {
+    const auto run = backticks_at(text, at);
+    at += run;
+    if (run == opening) {
+      return at;
+    }
+  }
+  return 0;
+}
+
+bool opens_html(std::string_view text) {
+  return text.size() > 1 && text[0] == '<' &&
+         (std::isalpha(static_cast<unsigned char>(text[1])) != 0 ||
+          contains(std::string_view("/!?"), text[1]));
+}
+
+}  // namespace
+
+std::string inert_prose(std::string_view text) {
+  const auto line = single_line(text);
+  std::string inert;
+  for (std::string_view rest = line; !rest.empty();) {
+    const auto take = [&](std::size_t count) {
+      inert += rest.substr(0, count);
+      rest.remove_prefix(std::min(count, rest.size()));
+    };
+    if (rest.starts_with('\\')) {
+      take(2);
+    } else if (!rest.starts_with('`')) {
+      inert += opens_html(rest) || (rest.starts_with('(') && inert.ends_with(']')) ? "\\" : "";
+      take(1);
+    } else if (const auto length = span_length(rest); length > 0) {
+      take(length);
+    } else {
+      while (rest.starts_with('`')) {
+        inert += '\\';
+        take(1);
+      }
+    }
+  }
+  return inert;
+}
+
+}  // namespace okstra
