@@ -109,7 +109,10 @@ void Transaction::record(Event event) {
   state_ = task_.fold(std::move(state_.rows));
   for (const auto& id : moved) {
     if (state_.is(Status::started, id)) {
-      write_card(task_, card_of(state_, id));
+      try {
+        write_card(task_, card_of(state_, id));
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the row stands; gates read the log
+      }
     }
   }
 }

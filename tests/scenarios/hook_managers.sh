@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # okstra beside the real husky, lefthook, pre-commit, prek and git-lfs.
-# shellcheck disable=SC2016 # the hooks' own text is in single quotes
+# shellcheck disable=SC2016,SC2119 # the hooks' text is literal; assert_gated needs no prefix
 # shellcheck source=lib/harness.sh
 source "$(dirname "$0")/lib/harness.sh"
 # shellcheck source=lib/crew.sh
@@ -19,7 +19,7 @@ NODE=$(command -v node)
 configure_husky() {
   local name
   for name in pre-commit commit-msg pre-push; do
-    write ".husky/$name" '~/record "${0##*/}" "$@"'
+    write ".husky/$name" '"$HOME/record" "${0##*/}" "$@"'
   done
 }
 
@@ -63,8 +63,7 @@ install_prek() {
 
 # A repository with a remote, a plan and the manager's tracked files, and with no hooks yet.
 project_with() {
-  hook ~/record '{ echo "$*"; env | grep "^PRE_COMMIT_.*_\(NAME\|BRANCH\)=" | sort; cat; } \' \
-    '  >>"$SANDBOX/calls"'
+  hook ~/record 'exec >>"$SANDBOX/calls"' 'echo "$*"' 'env | grep ^PRE_COMMIT_REMOTE_ | sort' cat
   new_repository repo
   "configure_$1"
   write .okstra/project.json '{"projectId": "repo"}'
@@ -86,6 +85,7 @@ calls_of_a_commit_and_a_push() {
 assert_both_run() {
   assert_contains "$1" pre-commit
   assert_contains "$1" pre-push
+  assert_contains "$1" refs/heads/okstra/probe
   expect 0 git okstra doctor
   assert_equal "$(calls_of_a_commit_and_a_push)" "$1"
   assert_gated
