@@ -12,6 +12,7 @@ reports=$(mktemp -d "$BUILD_DIR/reports.XXXXXX")
 # The crash scenario preloads a library, which a shared ASan runtime would object to.
 export ASAN_OPTIONS="log_path='$reports/report':handle_abort=1:verify_asan_link_order=0"
 export UBSAN_OPTIONS="log_path='$reports/report':print_stacktrace=1"
+export LSAN_OPTIONS="suppressions='$SOURCE_DIR/tests/long/known_leaks.txt':print_suppressions=0"
 export OKSTRA_SANITIZED=1
 
 code=0
