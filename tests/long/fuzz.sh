@@ -28,11 +28,12 @@ last_number() {
 }
 
 fuzz() {
-  local target=$1 work=$BUILD_DIR/fuzz/$1 times findings=0 TIMEFORMAT='%0U+%0S'
+  local target=$1 work=$BUILD_DIR/fuzz/$1 times findings=0 TIMEFORMAT='%U %S'
   mkdir -p "$work"/{corpus,findings,tmp}
   times=$({ time run_fuzzer "$target" "$work"; } 2>&1) || findings=1
   rm -rf "$work/tmp"
-  printf '%-14s %5d CPU s %10d executions %6d edges %2d findings\n' "$target" "$((${times##*$'\n'}))" \
+  printf '%-14s %5d CPU s %10d executions %6d edges %2d findings\n' "$target" \
+    "$(awk '{ spent = $1 + $2 } END { printf "%.0f", spent }' <<<"$times")" \
     "$(last_number number_of_executed_units "$work/log")" "$(last_number cov "$work/log")" "$findings"
   if ((findings > 0)); then
     grep -aE 'what\(\)|runtime error|^SUMMARY|Test unit written' "$work/log" | sed 's/^/    /'
