@@ -3,6 +3,7 @@
 #include "ledger/readiness.hpp"
 #include "plan/read.hpp"
 #include "stage/companions.hpp"
+#include "stage/git_operation.hpp"
 #include "stage/site.hpp"
 #include "stage/worktree.hpp"
 #include "util/error.hpp"
@@ -186,8 +187,8 @@ void record_approval(Workspace& workspace, const PendingApproval& pending) {
   }
   check_continuity(state, pending.snapshot.plan);
   store_snapshot(pending.task, pending.snapshot);
-  workspace.repository().set_ref(fmt::format("refs/okstra/bases/{}", pending.task.key().text()),
-                                 pending.row.base, std::nullopt);
+  move_ref(workspace, fmt::format("refs/okstra/bases/{}", pending.task.key().text()),
+           pending.row.base, std::nullopt);
   if (state.created.task_dir.empty()) {
     transaction.record(pending.home);
   }

@@ -2,6 +2,7 @@
 
 #include "git/index.hpp"
 #include "git/merge.hpp"
+#include "stage/git_operation.hpp"
 #include "stage/worktree.hpp"
 #include "util/error.hpp"
 
@@ -105,9 +106,9 @@ class Cleaner {
     } else if (!dry_run_) {
       // After a squash, the branch is the last ref to its commits.
       if (tip != pinned && !repository.is_ancestor(tip, target_)) {
-        repository.set_ref("refs/okstra/retired/" + tip, tip, std::nullopt);
+        move_ref(workspace_, "refs/okstra/retired/" + tip, tip, std::nullopt);
       }
-      repository.delete_ref(branch_ref(branch), tip);
+      drop_ref(workspace_, branch_ref(branch), tip);
     }
   }
 
@@ -123,6 +124,7 @@ class Cleaner {
 }  // namespace
 
 std::vector<Leftover> clean_task(Session& session, bool dry_run) {
+  recover_git_operations(session.workspace.location());
   // The log stays locked, so that no released stage is started again meanwhile.
   const auto transaction = session.begin();
   if (!transaction.state().approval) {

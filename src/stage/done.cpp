@@ -5,6 +5,7 @@
 #include "gate/own_changes.hpp"
 #include "gate/trailers.hpp"
 #include "git/index.hpp"
+#include "stage/git_operation.hpp"
 #include "stage/misplaced_work.hpp"
 #include "stage/test.hpp"
 #include "stage/worktree.hpp"
@@ -63,8 +64,12 @@ bool is_committed(Session& session, const OpenStage& stage, const Content& conte
   return content.tree == head_of(session, stage).tree && merge_heads(stage.git).empty();
 }
 
-ProcessResult commit(Session& session, const OpenStage& stage, const std::string& message) {
-  return stage.git.attempt(
+ProcessResult commit(Session& session, const OpenStage& stage, const Content& content,
+                     const std::string& message) {
+  const auto& branch = stage.state.progress(stage.card.stage).start.branch;
+  const GitOperation operation(stage.git, locks_for_commit(stage.git.location(), branch));
+  stage_changes(operation.git(), content.untracked);
+  return operation.git().attempt(
       {"commit", "--quiet", "--cleanup=whitespace", "--file=-"},
       with_trailers(stage.git, message, {session.task.key(), stage.card.stage}));
 }
@@ -76,8 +81,7 @@ Content commit_work(Session& session, const OpenStage& stage, Content content,
   for (int round = 0; round < most_rounds && !is_committed(session, stage, content); ++round) {
     check_work(session, stage, content.tree, handover);
     const auto tested = ensure_receipt(session, stage, std::move(content)).content;
-    stage_changes(stage.git, tested.untracked);
-    const auto result = commit(session, stage, handover.message);
+    const auto result = commit(session, stage, tested, handover.message);
     content = read_content(session, stage.git, stage.card);
     if (!result.ok() && content.tree == tested.tree) {
       throw refusal("git commit {} in {}", result.describe(), stage.card.label)
@@ -98,8 +102,8 @@ Error uncommitted(Session& session, const OpenStage& stage, const Content& conte
 /// The pin and the carry come before the row, so whatever the row names is there.
 void record_done(Session& session, Transaction& transaction, const Carry& carry,
                  const std::string& empty_reason) {
-  session.workspace.repository().set_ref(session.task.key().pinned_head(carry.stage), carry.head,
-                                         std::nullopt);
+  move_ref(session.workspace, session.task.key().pinned_head(carry.stage), carry.head,
+           std::nullopt);
   auto done = write_carry(session.task, carry);
   done.empty_reason = empty_reason;
   transaction.record(std::move(done));
@@ -123,6 +127,7 @@ Carry confirm_done(Session& session, const TaskState& state, std::string_view id
 }  // namespace
 
 Carry finish_stage(Session& session, std::string_view id, const Handover& handover) {
+  recover_git_operations(session.workspace.location());
   if (const auto state = session.task.load(); state.is(Status::done, id)) {
     return confirm_done(session, state, id);
   }

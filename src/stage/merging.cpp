@@ -3,6 +3,7 @@
 #include "git/index.hpp"
 #include "git/merge.hpp"
 #include "plan/graph.hpp"
+#include "stage/git_operation.hpp"
 #include "stage/worktree.hpp"
 #include "util/lock.hpp"
 
@@ -163,6 +164,7 @@ ConflictError::ConflictError(Conflict cause)
       conflict(std::move(cause)) {}
 
 Oid integrate(Session& session) {
+  recover_git_operations(session.workspace.location());
   const auto transaction = session.begin();
   const auto& state = transaction.state();
   if (state.ids_with(Status::done).empty()) {
@@ -177,7 +179,7 @@ Oid integrate(Session& session) {
     throw ConflictError(*merged.conflict);
   }
   if (merged.commit != before) {
-    session.workspace.repository().set_ref(branch_ref(branch), merged.commit, before);
+    move_ref(session.workspace, branch_ref(branch), merged.commit, before);
   }
   return merged.commit;
 }

@@ -4,30 +4,15 @@
 #include "git/index.hpp"
 #include "stage/by_products.hpp"
 #include "stage/foreign_code.hpp"
+#include "stage/git_operation.hpp"
 #include "stage/site.hpp"
 #include "stage/worktree.hpp"
+#include "stage/worktree_merge.hpp"
 #include "util/error.hpp"
 #include "util/job.hpp"
 
 namespace okstra {
 namespace {
-
-/// Leaves any conflict in place, for whoever holds the stage.
-void merge_in(Session& session, const Git& git, const Oid& commit, const Strings& options) {
-  const auto head = git.run({"rev-parse", "HEAD"});
-  if (!merge_heads(git).empty() || session.workspace.repository().is_ancestor(commit, head)) {
-    return;
-  }
-  Strings arguments{"merge", "--no-edit", "--no-autostash", "--no-squash"};
-  append(arguments, options);
-  arguments.push_back(commit);
-  const auto result = git.attempt(arguments);
-  if (!result.ok() && merge_heads(git).empty()) {
-    throw refusal("cannot merge {} into '{}'", abbreviated(commit), git.location().top.native())
-        .with_details(split(result.err, '\n'))
-        .hint("commit the work that is there, then start the stage again");
-  }
-}
 
 void run_opening_commands(Session& session, const TaskState& state, const Stage& stage,
                           const Git& git) {
@@ -50,6 +35,7 @@ void run_opening_commands(Session& session, const TaskState& state, const Stage&
 }  // namespace
 
 Path prepare_stage(Session& session, const Reservation& reservation, Commands commands) {
+  recover_git_operations(session.workspace.location());
   const auto state = session.task.load();
   const auto& stage = state.stage(reservation.stage);
   const auto& progress = state.progress(stage.id);

@@ -3,6 +3,7 @@
 #include "document/project.hpp"
 #include "git/index.hpp"
 #include "ledger/card.hpp"
+#include "stage/git_operation.hpp"
 #include "util/error.hpp"
 #include "util/hash.hpp"
 #include "util/job.hpp"
@@ -44,12 +45,17 @@ Git add_worktree(Workspace& workspace, const Path& path, const std::string& bran
   const auto lock = lock_worktrees(workspace);
   forget_worktree_at(workspace, path);
   make_directories(path.parent_path());
-  workspace.repository().add_worktree(path, branch, commit);
+  const GitOperation operation(workspace.git(), {});
+  open_repository(operation.git(), workspace.config())->add_worktree(path, branch, commit);
   return Git::at(path);
 }
 
 void fill(Workspace& workspace, const Path& origin, const Git& worktree) {
-  check_out(worktree);
+  // Without an index no one has had this worktree yet, so the lock is that of its killed maker.
+  if (!fs::exists(worktree.index_file())) {
+    fs::remove(worktree.location().git_dir / "HEAD.lock");
+  }
+  check_out(GitOperation(worktree, {worktree.index_file().native() + ".lock"}).git());
   if (fs::exists(origin / ".worktreeinclude")) {
     const bool is_here = origin == workspace.location().top;
     copy_included_files(is_here ? workspace.git() : Git::at(origin), worktree.location().top);
@@ -57,6 +63,7 @@ void fill(Workspace& workspace, const Path& origin, const Git& worktree) {
 }
 
 Git make_checkout(Workspace& workspace, const Task& task, const Path& path, const Oid& commit) {
+  recover_git_operations(workspace.location());
   end_job(path.native());
   remove_worktree(workspace, path);
   auto git = add_worktree(workspace, path, "", commit);
@@ -129,7 +136,7 @@ Git ensure_worktree(Session& session, const Started& start) {
     return std::move(*git);
   }
   if (workspace.branch_tip(start.branch).empty()) {
-    workspace.repository().set_ref(branch_ref(start.branch), start.base, Oid());
+    move_ref(workspace, branch_ref(start.branch), start.base, Oid());
   }
   if (!git) {
     git = add_worktree(workspace, start.worktree, start.branch, workspace.branch_tip(start.branch));

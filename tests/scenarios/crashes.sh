@@ -1,141 +1,157 @@
 #!/usr/bin/env bash
-# shellcheck disable=SC1010 # 'done' is a subcommand.
-# Kills a command before each of its steps in turn (see tests/tools/kill_at.cpp), and then has the
-# same command finish the job. CRASH_STRIDE=1 leaves out no step of the longer commands.
+# Kills a command before a sample of its steps (see tests/tools/kill_at.cpp), and then has the same
+# command finish the job. CRASH_STRIDE=N takes every Nth step instead, so 1 leaves out none.
 # shellcheck source=lib/harness.sh
 source "$(dirname "$0")/lib/harness.sh"
-# shellcheck source=lib/crew.sh
-source "$(dirname "$0")/lib/crew.sh"
+# shellcheck source=lib/crashes.sh
+source "$(dirname "$0")/lib/crashes.sh"
 
 KILLER=$(dirname "$OKSTRA_BINARY")/libkill_at.so
-STRIDE=${CRASH_STRIDE:-5}
-STATE=.git/okstra/tasks/plans/plan
+STRIDE=${CRASH_STRIDE:-}
 if [[ ! -e $KILLER ]]; then
   echo "skipped: there is no $KILLER"
   exit 77
 fi
 
-# kill_everywhere EVERY CHECK ARGUMENT...: CHECK gets the exit code of the second try.
-kill_everywhere() {
-  local every=$1 check=$2 step code acknowledged
-  shift 2
-  echo 'mine' >untracked.txt
-  acknowledged=$(cat $STATE/consumers.jsonl 2>/dev/null || true)
-  cp -a "$SANDBOX" "$SANDBOX.before"
-  for ((step = 1; ; step += every)); do
-    echo "step $step"
-    code=0
-    KILL_AT_STEP=$step LD_PRELOAD=$KILLER git-okstra "$@" <<<"${INPUT-}" >/dev/null 2>&1 || code=$?
-    ((code == 137)) || break
-    code=0
-    git-okstra "$@" <<<"${INPUT-}" >"$SANDBOX/again" 2>&1 || code=$?
-    "$check" "$code" || fail "after a kill at step $step: $(<"$SANDBOX/again")"
-    [[ $(<$STATE/consumers.jsonl) == "$acknowledged"* && $(<untracked.txt) == mine ]] ||
-      fail "a kill at step $step lost something"
-    cd /
-    rm -rf "$SANDBOX"
-    cp -a "$SANDBOX.before" "$SANDBOX"
-    cd "$SANDBOX/repo" || exit
+# kill_at STEP [VARIABLE=VALUE]: fails if the command ends before that step.
+kill_at() {
+  local code=0
+  rm -f "$SCRATCH/steps"
+  touch "$SCRATCH/steps"
+  setsid env KILL_AT_STEP="$1" KILL_STEPS="$SCRATCH/steps" LD_PRELOAD="$KILLER" "${@:2}" \
+    git-okstra "${COMMAND[@]}" <"$SANDBOX/input" >"$SCRATCH/first" 2>&1 &
+  wait $! 2>/dev/null || code=$?
+  ((code == 0 || code == 137)) || fail "the first try exited with $code: $(<"$SCRATCH/first")"
+  ((code == 137))
+}
+
+# kill_throughout SAMPLES WHAT [VARIABLE=VALUE]
+kill_throughout() {
+  local steps stride step kills=0
+  kill_at 0 "${@:3}" || steps=$(wc -l <"$SCRATCH/steps")
+  stride=${STRIDE:-$(((steps + $1 - 1) / $1))}
+  for ((step = (stride + 1) / 2; step <= steps && steps > 0; step += stride)); do
+    restore
+    kill_at "$step" "${@:3}" || continue
+    recovers "a kill at step $step ($(tail -n 1 "$SCRATCH/steps" | xargs))"
+    kills=$((kills + 1))
   done
-  assert_equal "$code" 0
-  ((step > 5)) || fail 'nothing was killed'
-  echo "$* survived a kill at $(((step - 1) / every)) steps" >>"$SCRATCH/summary"
+  restore
+  ((kills > 0)) || fail 'nothing was killed'
+  echo "${COMMAND[*]} survived a kill at $kills of $steps $2" >>"$SCRATCH/summary"
 }
 
-rows() {
-  jq -s "map(select($1)) | length" $STATE/consumers.jsonl
-}
-
-finish() {
-  echo "$1" >"$(git okstra stage start "$1")/$1.txt"
-  git okstra stage done "$1" -m "Part $1"
-}
-
-approved_once() {
-  (($1 == 0 && $(rows '.kind == "approval"') == 1)) && git okstra stage start
+# survives NAME STEPS [LOCKS]: the sizes of the samples.
+survives() {
+  prepare "$1"
+  kill_throughout "$2" steps
+  (($# < 3)) || kill_throughout "$3" "locks of git's" KILL_IN_GIT=1
 }
 
 test_approve() {
-  hire_crew
-  small_plan '' 1 >plan.md
-  commit_all 'Plan'
-  kill_everywhere 1 approved_once approve plan.md --yes
-}
-
-# Killed after its last row, the first start had succeeded in all but saying so.
-started_once() {
-  local worktree
-  { (($1 == 0)) || grep -q 'already taken' "$SANDBOX/again"; } &&
-    (($(rows '.status == "started" and .stage == "2"') == 1)) &&
-    worktree=$(git okstra stage path 2) &&
-    [[ -s $worktree/1.txt && -s $worktree/.okstra/context/carry/stage-1.json ]] &&
-    [[ -z $(git -C "$worktree" status --porcelain) ]]
+  survives approve 12 1
 }
 
 test_stage_start() {
-  crew_with_plan '' 1 2:1
-  finish 1
-  kill_everywhere 1 started_once stage start 2
+  survives stage_start 16 2
 }
 
-done_once() {
-  (($1 == 0 && $(rows '.status == "done"') == 1)) &&
-    [[ $(jq -r '.files[]' $STATE/carry/stage-1.json) == 1.txt ]] &&
-    [[ $(git rev-list --count main..refs/okstra/heads/plans/plan/stage-1) == 1 ]]
+# A released stage gets its work back, and has to merge what was done meanwhile.
+before_stage_restart() {
+  new_repository repo
+  write src/old.txt old
+  write_plan '1;;src/' '2;;src/'
+  commit_and_approve
+  WORKTREE=$(git okstra stage start 2)
+  (cd "$WORKTREE" && commit_file src/2.txt two)
+  PRECIOUS=$WORKTREE/src/draft.txt
+  echo draft >"$PRECIOUS"
+  git okstra stage release 2
+  echo new >"$(git okstra stage start 1)/src/old.txt"
+  write "$(git okstra stage path 1)/src/1.txt" one
+  git okstra stage 'done' 1 -m One
+  COMMAND=(stage start 2)
+}
+
+after_stage_restart() {
+  (($1 == 0)) && [[ $(cat "$WORKTREE"/src/{1,2,old}.txt | xargs) == 'one two new' ]] &&
+    git okstra stage 'done' 2 -m Two &&
+    [[ $(jq -r '.files[]' "$STATE/carry/stage-2.json" | xargs) == 'src/2.txt src/draft.txt' ]]
+}
+
+test_stage_start_that_merges() {
+  prepare stage_restart
+  kill_throughout 4 "locks of git's" KILL_IN_GIT=1
 }
 
 test_stage_done() {
-  crew_with_plan '' 1
-  echo 1 >"$(git okstra stage start 1)/1.txt"
-  kill_everywhere $((STRIDE > 1 ? 2 : 1)) done_once stage done 1 -m 'One'
-}
-
-integrated() {
-  (($1 == 0)) && [[ $(git diff --name-only main $RESULT | xargs) == '1.txt 2.txt' ]]
+  survives stage_done 10 6
 }
 
 test_integrate() {
-  crew_with_plan '' 1 2
-  finish 1
-  finish 2
-  kill_everywhere 1 integrated integrate
-}
-
-audited() {
-  (($1 == 0)) && git okstra review audit
+  survives integrate 6 1
 }
 
 test_review_save() {
-  crew_with_plan 'review_mode: end-loaded' 1
-  finish 1
-  INPUT=$(printf '<<<REVIEW fid=plan tid=T1 phase=%s verdict=PASS>>>\nfine\n<<<END>>>\n' B C)
-  kill_everywhere 1 audited review save
-}
-
-cleaned() {
-  (($1 == 0)) && [[ $(git worktree list | wc -l) == 2 && $(<"$KEPT") == mine ]] &&
-    [[ -z $(git branch --list '*stage-1' '*result') && -z $(find ~ -name '*stage-1*') ]]
+  survives review_save 10
 }
 
 test_clean() {
-  crew_with_plan '' 1 2
-  finish 1
-  finish 2
-  KEPT=$(git okstra stage path 2)/notes.txt
-  echo mine >"$KEPT"
-  git okstra integrate
-  git merge -q $RESULT
-  kill_everywhere 1 cleaned clean
-}
-
-verified() {
-  (($1 == 0 && $(rows '.status == "started"') == 1 && $(rows '.kind == "review"') == 2)) &&
-    (($(calls implementer) <= 2)) && git cat-file -e $RESULT:1.txt
+  survives clean 10 5
 }
 
 test_run() {
-  crew_with_plan '' 1
-  kill_everywhere $((STRIDE > 1 ? 2 * STRIDE : 1)) verified run
+  survives run 9 2
 }
 
-run_tests && cat "$SCRATCH/summary"
+# Leaves the note of a dead `stage done` that names the worktree's index.lock, and that lock.
+die_holding_the_index() {
+  local step
+  prepare stage_done
+  WORKTREE=$(dirname "$PRECIOUS")
+  INDEX_LOCK=$(git -C "$WORKTREE" rev-parse --absolute-git-dir)/index.lock
+  kill_at 0 KILL_IN_GIT=1 || step=$(grep -nFm 1 "$INDEX_LOCK" "$SCRATCH/steps")
+  restore
+  kill_at "${step%%:*}" KILL_IN_GIT=1
+  [[ -e $INDEX_LOCK ]]
+}
+
+test_a_lock_that_okstra_did_not_take_stays() {
+  prepare stage_done
+  local lock
+  lock=$(git -C "$(dirname "$PRECIOUS")" rev-parse --absolute-git-dir)/index.lock
+  touch "$lock"
+  expect 2 git okstra "${COMMAND[@]}"
+  assert_contains "$ERR" "$lock"
+  [[ -e $lock ]]
+}
+
+test_a_lock_stays_while_the_users_git_may_own_it() {
+  die_holding_the_index
+  rm "$INDEX_LOCK"
+  git -C "$WORKTREE" add 1.txt
+  GIT_EDITOR="touch ~/editing; timeout 200 sh -c 'until [ -e ~/saved ]; do sleep 0.1; done'; echo One >" \
+    git -C "$WORKTREE" commit -qa &
+  await '[ -e ~/editing ]'
+  expect 2 git okstra "${COMMAND[@]}"
+  [[ -e $INDEX_LOCK ]]
+  touch ~/saved
+  wait $!
+  recovers "the user's commit"
+}
+
+test_a_commit_that_outlives_okstra_is_ended() {
+  before_stage_done
+  git config core.hooksPath ~/hooks
+  write ~/hooks/pre-commit '#!/bin/sh' '[ ! -e ~/hook ] || exit 0' 'echo $$ >~/hook' 'exec sleep 200'
+  chmod +x ~/hooks/pre-commit
+  git-okstra "${COMMAND[@]}" &
+  await '[ -s ~/hook ]'
+  kill -9 $!
+  wait $! || true
+  expect 0 git okstra "${COMMAND[@]}"
+  after_stage_done 0
+  assert_lacks "$(tr -d '\0' <"/proc/$(<~/hook)/cmdline" || true)" sleep
+}
+
+run_tests && { [[ ! -e $SCRATCH/summary ]] || cat "$SCRATCH/summary"; }

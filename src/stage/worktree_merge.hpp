@@ -1,0 +1,14 @@
+#pragma once
+
+#include "stage/session.hpp"
+
+namespace okstra {
+
+/// Runs `git merge` in a stage's worktree, unless the commit is there or a merge is under way. It
+/// leaves any conflict in place, for whoever holds the stage.
+///
+/// After a merge that was killed, it first puts back the files that the merge may have written.
+/// Since they may have been edited meanwhile, it keeps copies, and says where.
+void merge_in(Session& session, const Git& git, const Oid& commit, const Strings& options);
+
+}  // namespace okstra

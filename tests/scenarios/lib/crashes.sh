@@ -1,0 +1,171 @@
+# shellcheck shell=bash
+# shellcheck disable=SC1010,SC2034 # 'done' is a subcommand, and the scenarios use the variables.
+# The commands that have to survive a kill. For each NAME, before_NAME makes a repository and sets
+# COMMAND, and after_NAME says whether the job is finished, given the exit code of the second try.
+
+# shellcheck source=crew.sh
+source "$SOURCE_DIR/tests/scenarios/lib/crew.sh"
+
+VICTIMS=(approve stage_start stage_done integrate review_save clean run)
+STATE=.git/okstra/tasks/plans/plan
+LOG=$STATE/consumers.jsonl
+
+rows() {
+  jq -s "map(select($1)) | length" $LOG
+}
+
+finish() {
+  echo "$1" >"$(git okstra stage start "$1")/$1.txt"
+  git okstra stage done "$1" -m "Part $1"
+}
+
+before_approve() {
+  hire_crew
+  small_plan '' 1 >plan.md
+  commit_all 'Plan'
+  COMMAND=(approve plan.md --yes)
+}
+
+after_approve() {
+  (($1 == 0 && $(rows '.kind == "approval"') == 1)) && git okstra stage start
+}
+
+before_stage_start() {
+  crew_with_plan '' 1 2:1
+  finish 1
+  COMMAND=(stage start 2)
+}
+
+# Killed after its last row, the first start had succeeded in all but saying so.
+after_stage_start() {
+  local worktree
+  { (($1 == 0)) || grep -q 'already taken' "$SANDBOX/again"; } &&
+    (($(rows '.status == "started" and .stage == "2"') == 1)) &&
+    worktree=$(git okstra stage path 2) &&
+    [[ -s $worktree/1.txt && -s $worktree/.okstra/context/carry/stage-1.json ]] &&
+    [[ -z $(git -C "$worktree" status --porcelain) ]]
+}
+
+before_stage_done() {
+  crew_with_plan '' 1
+  PRECIOUS=$(git okstra stage start 1)/1.txt
+  echo 1 >"$PRECIOUS"
+  COMMAND=(stage done 1 -m One)
+}
+
+after_stage_done() {
+  (($1 == 0 && $(rows '.status == "done"') == 1)) &&
+    [[ $(jq -r '.files[]' $STATE/carry/stage-1.json) == 1.txt ]] &&
+    [[ $(git rev-list --count main..refs/okstra/heads/plans/plan/stage-1) == 1 ]]
+}
+
+before_integrate() {
+  crew_with_plan '' 1 2
+  finish 1
+  finish 2
+  COMMAND=(integrate)
+}
+
+after_integrate() {
+  (($1 == 0)) && [[ $(git diff --name-only main $RESULT | xargs) == '1.txt 2.txt' ]]
+}
+
+before_review_save() {
+  crew_with_plan 'review_mode: end-loaded' 1
+  finish 1
+  printf '<<<REVIEW fid=plan tid=T1 phase=%s verdict=PASS>>>\nfine\n<<<END>>>\n' B C >"$SANDBOX/input"
+  COMMAND=(review save)
+}
+
+after_review_save() {
+  (($1 == 0)) && git okstra review audit
+}
+
+before_clean() {
+  before_integrate
+  PRECIOUS=$(git okstra stage path 2)/notes.txt
+  echo mine >"$PRECIOUS"
+  git okstra integrate
+  git merge -q $RESULT
+  git pack-refs --all
+  COMMAND=(clean)
+}
+
+after_clean() {
+  (($1 == 0)) && [[ $(git worktree list | wc -l) == 2 ]] &&
+    [[ -z $(git branch --list '*stage-1' '*result') && -z $(find ~ -name '*stage-1*') ]]
+}
+
+before_run() {
+  crew_with_plan '' 1
+  COMMAND=(run)
+}
+
+after_run() {
+  (($1 == 0 && $(rows '.status == "started"') == 1 && $(rows '.kind == "review"') == 2)) &&
+    (($(calls implementer) <= 2)) && git cat-file -e $RESULT:1.txt
+}
+
+# prepare NAME: its repository, with work of the user's in it, and a copy for `restore`.
+prepare() {
+  VICTIM=$1
+  touch "$SANDBOX/input"
+  "before_$VICTIM"
+  echo untracked >untracked.txt
+  echo staged >staged.txt
+  git add staged.txt
+  echo edited >>README.md
+  sha256sum untracked.txt staged.txt README.md plan.md .git/index ${PRECIOUS:+"$PRECIOUS"} \
+    >"$SANDBOX/mine"
+  ACKNOWLEDGED=$(whole_rows)
+  rm -f .git/hooks/*.sample
+  cp -a "$SANDBOX" "$SANDBOX.before"
+}
+
+restore() {
+  cd /
+  rm -rf "$SANDBOX"
+  cp -a "$SANDBOX.before" "$SANDBOX"
+  cd "$SANDBOX/repo" || exit
+}
+
+whole_rows() {
+  local row
+  [[ ! -e $LOG ]] || while IFS= read -r row; do printf '%s\n' "$row"; done <$LOG
+}
+
+# check_invariants WHEN ROWS: they are the rows that the log has to begin with.
+check_invariants() {
+  local now sums carries
+  now=$(whole_rows)
+  [[ $now == "$2"* ]] || fail "$1: a row was lost"
+  sums=$(jq -rs --arg state $STATE '
+    def held_twice: map(.status) | indices(["started", "started"]) != [];
+    if map(select(.status)) | group_by(.stage) | any(held_twice) then error else . end
+    | .[] | select(.status == "done") | "\(.carry_hash)  \($state)/\(.carry_path)"' <<<"$now") ||
+    fail "$1: a stage is held twice, or a row is damaged"
+  sha256sum --quiet -c - <<<"$(<"$SANDBOX/mine")${sums:+$'\n'$sums}" ||
+    fail "$1: a file of the user's or a recorded carry has changed"
+  mapfile -t carries < <(find "$SANDBOX" -path '*/carry/stage-*.json' 2>/dev/null)
+  ((${#carries[@]} == 0)) ||
+    [[ $(jq -n '[inputs.head] | length' "${carries[@]}") == "${#carries[@]}" ]] ||
+    fail "$1: a carry is half written"
+}
+
+# okstra's own are kernel locks, whose files mean nothing.
+git_locks() {
+  find .git -path .git/okstra -prune -o -name '*.lock' ! -name 'okstra-*' -print
+}
+
+# recovers KILL: the invariants hold now, and again when the same command has finished the job.
+recovers() {
+  local code=0 written locks
+  written=$(whole_rows)
+  check_invariants "after $1" "$ACKNOWLEDGED"
+  timeout 300 git-okstra "${COMMAND[@]}" <"$SANDBOX/input" >"$SANDBOX/again" 2>&1 || code=$?
+  "after_$VICTIM" "$code" >>"$SANDBOX/again" 2>&1 ||
+    fail "after $1, the second try exited with $code: $(<"$SANDBOX/again")"
+  check_invariants "after $1 and a second try" "$written"
+  locks=$(git_locks)
+  [[ -z $locks ]] || fail "after $1 and a second try, git is still locked: $locks"
+}
