@@ -56,6 +56,10 @@ std::optional<WideEncoding> wide_encoding_of(std::string_view bytes) {
       }
     }
   }
+  // One NUL is more likely a stray in UTF-8, which must not pass for other text.
+  if (bytes.find('\0') == bytes.rfind('\0')) {
+    return std::nullopt;
+  }
   return by_end ? by_end : by_start;
 }
 

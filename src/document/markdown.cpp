@@ -101,6 +101,14 @@ void add_block(Document& document, Block block, const Reporter& reporter) {
   }
 }
 
+/// Messages leave such codes out, so nothing else would show why a line is not understood.
+void warn_of_colour_codes(std::string_view text, const Reporter& reporter) {
+  if (const auto at = text.find("\x1B["); at != std::string_view::npos) {
+    reporter.warning(static_cast<int>(std::ranges::count(text.substr(0, at), '\n')) + 1, "encoding",
+                     "a terminal's colour codes are read as text, here and below; remove them");
+  }
+}
+
 void end_sections(std::vector<Section>& sections) {
   std::vector<Section*> open;
   for (auto& section : sections) {
@@ -205,6 +213,7 @@ std::optional<Document> read_document(std::string_view bytes, const Reporter& re
   if (!text || !check_bulk(*text, reporter)) {
     return std::nullopt;
   }
+  warn_of_colour_codes(*text, reporter);
   Document document;
   document.lines = split(*text, '\n');
   auto front_matter = read_front_matter(document.lines, reporter);

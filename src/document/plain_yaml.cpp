@@ -20,10 +20,11 @@ bool spells_null(std::string_view word) {
 /// The `id` of "id: 1"; empty if the text does not start with such a word.
 std::string_view leading_key(std::string_view text) {
   constexpr std::size_t longest_key = 100;
-  const auto end = std::ranges::find_if_not(text, [](unsigned char letter) {
+  const auto is_in_word = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
-  });
-  const auto key = text.substr(0, static_cast<std::size_t>(end - text.begin()));
+  };
+  const auto size = std::ranges::find_if_not(text, is_in_word) - text.begin();
+  const auto key = text.substr(0, static_cast<std::size_t>(size));
   const auto rest = text.substr(key.size());
   const bool is_key = (rest == ":" || rest.starts_with(": ")) && key.size() <= longest_key;
   return is_key && !key.starts_with('-') && !spells_null(key) ? key : std::string_view();

@@ -9,7 +9,9 @@
 #include "run/record/merge.hpp"
 #include "run/record/metrics.hpp"
 #include "run/record/review_files.hpp"
+#include "util/error.hpp"
 #include "util/files.hpp"
+#include "util/json.hpp"
 
 namespace okstra {
 namespace {
@@ -50,6 +52,22 @@ bool needs_check_row(const Path& folder, const ReviewFile& file,
                                  : known->second;
 }
 
+/// The first line that is not a JSON object, which may be hiding the metric that is wanted.
+Strings unreadable_metrics(std::string_view metrics) {
+  int number = 0;
+  for (const auto& line : split(as_utf8(metrics), '\n')) {
+    const auto place = fmt::format("line {} of {}", ++number, record_name::metrics);
+    try {
+      if (!trim(line).empty() && !parse_json(line, place).is_map()) {
+        return {place + " is not one JSON object"};
+      }
+    } catch (const Error& error) {
+      return {error.message};
+    }
+  }
+  return {};
+}
+
 Strings audit_log(const Path& folder, const std::map<std::string, bool>& parallel) {
   Diagnostics diagnostics;
   const auto path = folder / record_name::log;
@@ -77,10 +95,11 @@ Strings audit_log(const Path& folder, const std::map<std::string, bool>& paralle
           fmt::format("{} names '{}', which does not exist", record_name::log, name));
     }
   }
-  if (logged.has_fallback &&
-      !has_degradation_metric(read_if_present(folder / record_name::metrics).value_or(""))) {
+  if (const auto metrics = read_if_present(folder / record_name::metrics).value_or("");
+      logged.has_fallback && !has_degradation_metric(metrics)) {
     findings.push_back(fmt::format("{} tells of a model fallback, but {} has no '{}'",
                                    record_name::log, record_name::metrics, degradation_metric));
+    append(findings, unreadable_metrics(metrics));
   }
   return findings;
 }

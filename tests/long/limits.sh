@@ -25,7 +25,5 @@ test_limits() { measure limits; }
 test_shapes() { measure shapes; }
 test_plans() { measure plans; }
 
+trap 'cat "$SCRATCH/figures"; rm -rf "$SCRATCH"' EXIT
 run_tests
-code=$?
-cat "$SCRATCH/figures"
-exit "$code"

@@ -104,7 +104,7 @@ LIMITS = {
     "json-depth-over": ("project", DEPTH, lambda: json(nested(64))),
     "json-nodes-inside": ("project", (0, "valid"), lambda: json(listed(999_998))),
     "json-nodes-over": ("project", (1, "limit of 1000000 nodes"), lambda: json(listed(999_999))),
-    "worker-inside": ("worker", (0, ""), lambda: filled("a" * 99 + "\n", "", "STATUS: DONE\n", 64 * MIB)),
+    "worker-inside": ("worker", (0, "stage 1"), lambda: filled("a" * 99 + "\n", "", "STATUS: DONE\n", 64 * MIB)),
     "worker-over": ("worker", (3, "limit of 64 MiB"), lambda: "a" * (64 * MIB + 1)),
 }
 
@@ -125,7 +125,7 @@ SHAPES = {
     "items": ("plan", READ, lambda: filled("- `a` bc\n")),
     "headings": ("plan", READ, lambda: filled("### a bc\n")),
     "tables": ("plan", READ, lambda: filled("abcdefghij|b\n-|-\n\n")),
-    "fences": ("plan", READ, lambda: filled("```\nabcd\n```\n")),
+    "fences": ("plan", READ, lambda: filled("```\nabcdefghijklmnopqrstuvwx\n```\n")),
     "decomposed": ("plan", READ, lambda: filled("\u1112\u1161\u11ab\u00a0")),
     "stage-headings": ("plan", (1, "over the limit of 10000"), lambda: filled("# Task 1\n")),
     "faulty-items": ("plan", (1, "further errors are left out"), lambda: filled("- abc def\n", stage_map(1).split("- `src")[0])),

@@ -35,7 +35,11 @@ prepare() {
       new_repository "$1"
       approve_plan '1;;a.txt' >/dev/null 2>&1
       git config okstra.worker.claude.command "echo a >a.txt; cat '$input'"
-      CALL=(run)
+      # shellcheck disable=SC2016 # The worker's shell expands it.
+      write "$SANDBOX/judge" 'phase=C' '[ "$OKSTRA_ROLE" = code-reviewer ] || phase=B' \
+        'printf "<<<REVIEW fid=plan tid=T1 phase=$phase verdict=PASS>>>\nGood.\n<<<END>>>\n"'
+      git config okstra.worker.judge.command "sh '$SANDBOX/judge'"
+      CALL=(run --reviewer judge)
       ;;
   esac
 }

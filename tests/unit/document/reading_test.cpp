@@ -76,6 +76,7 @@ TEST_CASE("a document reads the same however it was saved") {
                          {"\0#\0 \0A"s, "#a 2-2"},
                          {"#\u00A0\u1112\u1161\u11AB", "#한 2-2"},
                          {"a\ncaf\xE9", "2 encoding"},
+                         {"ab\n\0"s, "2 encoding"},
                          {"a\nb" + join(Strings(300, "\u0301"), ""), "2 encoding"},
                          {"\xFF\xFE\0\0#\0\0\0 \0\0\0a\0\0\0"s, "#a 2-2"},
                          {"\xFF\xFE\0\0\0\0\x11\0"s, "1 encoding"},
