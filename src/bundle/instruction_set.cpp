@@ -8,6 +8,7 @@
 #include "bundle/project_home.hpp"
 #include "bundle/task_folder.hpp"
 #include "ledger/selection.hpp"
+#include "ledger/transaction.hpp"
 #include "util/files.hpp"
 #include "util/hash.hpp"
 
@@ -175,7 +176,7 @@ Bundle draft_bundle(Workspace& workspace, const BundleRequest& request) {
 }
 
 void write_bundle(Workspace& workspace, const Bundle& bundle) {
-  if (Transaction transaction(bundle.task, workspace.identity());
+  if (Transaction transaction(workspace, bundle.task, Transaction::Reach::here);
       transaction.state().created.task_dir.empty()) {
     transaction.record(task_home(workspace, bundle.task));
   }

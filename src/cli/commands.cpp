@@ -34,6 +34,7 @@ std::vector<Command> all_commands() {
       status_command(),
       log_command(),
       check_command(),
+      sync_command(),
       hook_command(),
   };
   // clang-format on

@@ -36,6 +36,7 @@ Command handoff_command();
 Command status_command();
 Command log_command();
 Command check_command();
+Command sync_command();
 Command hook_command();
 
 /// Every command, in the order of the help, a group before its subcommands.

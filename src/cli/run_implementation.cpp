@@ -14,8 +14,8 @@ namespace {
 
 Exit render_stage(Session& session, const Bundle& bundle, const Arguments& arguments) {
   const auto wanted = arguments.value("--stage");
-  const auto reservation =
-      reserve_stage(session, wanted.empty() ? std::string(any_stage) : wanted, Driver::person);
+  const auto reservation = reserve_stage(session, wanted.empty() ? std::string(any_stage) : wanted,
+                                         Driver::person, Commands::withhold);
   const auto worktree = prepare_stage(session, reservation, Commands::withhold);
   const auto state = session.task.load();
   write_bundle(session.workspace, bundle);

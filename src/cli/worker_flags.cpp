@@ -46,6 +46,7 @@ std::vector<Parameter> worker_parameters() {
       {"--reviewer", "The worker that reviews (default: the implementer's)", "WORKER"},
       {"--directive", "Tell the workers something, or answer their question", "TEXT"},
       {"--max-cost", "Start no worker once the task has cost this much", "USD"},
+      {"--take-over", "Take the reviews and the integration from a clone that is gone"},
       {"--wait", "Sit out a rate limit for up to this long, as in 8h", "TIME"}};
   for (const auto agent : agent_names.words) {
     parameters.push_back({model_flag(agent), fmt::format("The model for {}", agent), "MODEL"});
@@ -71,6 +72,7 @@ RunOptions run_options(const Arguments& arguments) {
       .allow_irreversible = split_list(join(arguments.values("--allow-irreversible"), ",")),
       .fold = arguments.has("--fold"),
       .retry = arguments.has("--retry"),
+      .manners = arguments.has("--take-over") ? Manners::take_over : Manners::yield,
       .limits = limits_from(arguments)};
   for (const auto agent : agent_names.words) {
     if (arguments.has(model_flag(agent))) {

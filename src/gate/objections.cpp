@@ -52,6 +52,12 @@ void Ruling::add(const Diagnostics& diagnostics) {
 }
 
 Error closed_stage(const Card& card) {
+  if (card.status == Status::released && !card.elsewhere.empty()) {
+    return refusal("{} is not this clone's: it was released or taken by {}", card.label,
+                   card.elsewhere)
+        .hint("any work of yours is kept on its branch and in its worktree")
+        .hint("once nobody holds it, take it up with: git okstra stage start {}", card.stage);
+  }
   if (card.status == Status::done) {
     return refusal("{} is done, and is never reopened", card.label)
         .hint("open a fix stage: git okstra stage fix {}", card.stage);

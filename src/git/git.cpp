@@ -154,11 +154,18 @@ Git Git::with(const Variables& variables) const {
   return copy;
 }
 
+Git Git::with_time_limit(std::chrono::milliseconds limit) const {
+  Git copy = *this;
+  copy.time_limit_ = limit;
+  return copy;
+}
+
 ProcessResult Git::attempt(const Strings& arguments, std::string input) const {
   Process process{.arguments = {"git"},
                   .directory = location_.top.empty() ? location_.git_dir : location_.top,
                   .variables = variables_,
-                  .input = std::move(input)};
+                  .input = std::move(input),
+                  .time_limit = time_limit_};
   if (!contains(commands_left_as_they_are, subcommand_of(arguments))) {
     append(process.arguments, {"--no-optional-locks", "--literal-pathspecs"});
     unset(process.variables,

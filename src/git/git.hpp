@@ -41,6 +41,9 @@ class Git {
   /// The same, with more changes to its environment.
   [[nodiscard]] Git with(const Variables& variables) const;
 
+  /// The same, giving up on a command after so long.
+  [[nodiscard]] Git with_time_limit(std::chrono::milliseconds limit) const;
+
   [[nodiscard]] const Location& location() const { return location_; }
   [[nodiscard]] const Path& index_file() const { return index_file_; }
 
@@ -65,6 +68,7 @@ class Git {
   Location location_;
   Path index_file_;
   Variables variables_;
+  std::optional<std::chrono::milliseconds> time_limit_;
 };
 
 /// The error for a command that failed, with what git said.

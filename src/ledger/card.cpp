@@ -29,12 +29,16 @@ Path card_path(const Task& task, std::string_view stage) {
 
 Card card_of(const TaskState& state, std::string_view stage) {
   const auto& planned = state.stage(stage);
+  const auto& progress = state.progress(stage);
+  const auto& holder = progress.holder;
+  const bool is_lost = progress.status == Status::started && holder.is_elsewhere();
   return {.stage = planned.id,
           .label = label(planned),
-          .status = state.progress(stage).status,
+          .status = is_lost ? Status::released : progress.status,
           .scope = scope_of(planned, state.plan),
           .gate = state.plan.gate,
-          .post = planned.post};
+          .post = planned.post,
+          .elsewhere = holder.is_elsewhere() ? holder.describe() : ""};
 }
 
 Card read_card(const Task& task, std::string_view stage) {
@@ -45,8 +49,19 @@ Card read_card(const Task& task, std::string_view stage) {
   return card_of(task.load(), stage);
 }
 
-void write_card(const Task& task, const Card& card) {
-  write_file(card_path(task, card.stage), to_stored(card), FileKind::derived);
+void write_cards(const Task& task, const TaskState& state, const Strings& stages) {
+  for (const auto& id : stages) {
+    if (state.is(Status::started, id) && !state.progress(id).holder.is_elsewhere()) {
+      try {
+        write_file(card_path(task, id), to_stored(card_of(state, id)), FileKind::derived);
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the row stands; gates read the log
+      }
+    }
+  }
+}
+
+void remove_cards(const Task& task) {
+  fs::remove_all(card_path(task, "").parent_path());
 }
 
 void remove_card(const Task& task, std::string_view stage) {

@@ -14,18 +14,21 @@ namespace okstra {
 struct Card {
   std::string stage;
   std::string label;
-  Status status = Status::started;
+  Status status = Status::started;  ///< One that another clone holds is released, as seen here.
   Scope scope;
   Gate gate = Gate::scope;
   Strings post;
+  std::string elsewhere;  ///< Who last moved the stage, if that was in another clone.
 };
 
 Card card_of(const TaskState& state, std::string_view stage);
 
 /// From its file, else from the log.
 Card read_card(const Task& task, std::string_view stage);
-void write_card(const Task& task, const Card& card);
+/// For those of the stages that are started in this clone.
+void write_cards(const Task& task, const TaskState& state, const Strings& stages);
 void remove_card(const Task& task, std::string_view stage);
+void remove_cards(const Task& task);
 
 /// Notes in a worktree's git directory which stage it was made for.
 void mark_worktree(const Path& git_dir, const StageName& name);

@@ -20,8 +20,16 @@ void fields(auto& field, Carry& carry) {
   field("notes", carry.notes);
 }
 
+std::string carry_name(std::string_view stage) {
+  return fmt::format("carry/stage-{}.json", stage);
+}
+
+Carry parse_carry(std::string_view text, std::string_view source) {
+  return from_stored<Carry>(text, source);
+}
+
 Done write_carry(const Task& task, const Carry& carry) {
-  const auto name = fmt::format("carry/stage-{}.json", carry.stage);
+  const auto name = carry_name(carry.stage);
   const auto text = to_stored(carry);
   write_file(task.state_dir() / name, text);
   return {.stage = carry.stage,
@@ -40,7 +48,7 @@ Carry read_carry(const Task& task, const Done& done) {
                   text ? "was altered after the stage was done" : "is missing", path.native())
         .hint("put it back; each stage that received it has a copy in .okstra/context/carry/");
   }
-  return from_stored<Carry>(*text, path.native());
+  return parse_carry(*text, path.native());
 }
 
 Strings carry_sources(const TaskState& state, const Stage& stage) {

@@ -24,6 +24,11 @@ struct Carry {
   Strings notes;
 };
 
+/// Its path in the state directory.
+std::string carry_name(std::string_view stage);
+
+Carry parse_carry(std::string_view text, std::string_view source);
+
 /// Writes the carry of a stage that is not done yet, and returns the row that will make it so.
 Done write_carry(const Task& task, const Carry& carry);
 

@@ -33,6 +33,7 @@ struct Approved {
   std::vector<ApprovedFile> files;  ///< The plan first.
   Strings added_post;               ///< As `--post` takes them, for the next approval.
   std::string added_setup;
+  bool elsewhere = false;  ///< In another clone, which has the files. The fold sets it.
 };
 
 enum class Driver { person, run };
@@ -64,6 +65,7 @@ struct Done {
 
 struct Released {
   std::string stage;
+  std::string taken_from;  ///< Under `--force`, who held it in another clone.
 };
 
 struct Widened {
@@ -175,14 +177,28 @@ struct Verified {
   Strings stages;  ///< Those whose commands failed.
 };
 
+/// A clone has taken up or laid down work that only one may do; see run/duty.hpp.
+struct DutyMoved {
+  std::string duty;
+  bool held = false;
+  std::string taken_from;  ///< Under `--take-over`, who held it.
+  Oid result;              ///< What the conclusion has integrated, when it is laid down.
+};
+
+/// A run has ended with these stages still in its hands, so other clones should not wait for them.
+struct Paused {
+  Strings stages;
+};
+
 using Event = std::variant<TaskCreated, Approved, Started, Prepared, Done, Released, Widened,
                            FixOpened, Folded, ByProductsSeen, Dispatched, Attempted, Reviewed,
-                           LastReviewSkipped, RetryGranted, Verified>;
+                           LastReviewSkipped, RetryGranted, Verified, DutyMoved, Paused>;
 
 struct LogRow {
   Event event;
   std::string at;
   std::string by;
+  std::string clone;  ///< The other clone that wrote it; empty if this one did.
 };
 
 }  // namespace okstra

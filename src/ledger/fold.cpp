@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <utility>
 
 #include "ledger/state.hpp"
 
@@ -47,9 +48,17 @@ struct Folder {
 
   void operator()(const TaskCreated& created) const { state.created = created; }
 
+  void operator()(const Approved& approval) const {
+    state.approval = approval;
+    state.approval->elsewhere = !row.clone.empty();
+  }
+
   void operator()(const Started& start) const {
     if (auto* progress = move_to(Status::started, start.stage)) {
-      progress->start = start;
+      const auto earlier = std::exchange(progress->start, start);
+      if (start.worktree.empty()) {
+        progress->start.worktree = earlier.worktree;
+      }
       progress->prepared = false;
       progress->by_worker |= start.driver == Driver::run;
     }
@@ -57,9 +66,12 @@ struct Folder {
 
   void operator()(const Prepared& prepared) const {
     auto& progress = state.progress_by_id[prepared.stage];
-    progress.prepared = true;
-    progress.was_prepared = true;
-    progress.needs_setup = prepared.needs_setup;
+    progress.was_prepared |= row.clone.empty();
+    // A note may come late, from a clone that has lost the stage meanwhile.
+    if (row.clone == progress.holder.clone) {
+      progress.prepared = true;
+      progress.needs_setup = prepared.needs_setup;
+    }
   }
 
   void operator()(const Done& done) const {
@@ -107,6 +119,22 @@ struct Folder {
     state.by_products.insert(seen.paths.begin(), seen.paths.end());
   }
 
+  void operator()(const DutyMoved& moved) const {
+    if (moved.held) {
+      state.duties[moved.duty] = writer();
+    } else if (const auto* holder = state.holder_of(moved.duty);
+               holder != nullptr && holder->clone == row.clone) {
+      state.duties.erase(moved.duty);
+    }
+  }
+
+  void operator()(const Paused& paused) const {
+    for (const auto& id : paused.stages) {
+      auto& progress = state.progress_by_id[id];
+      progress.paused |= row.clone == progress.holder.clone;
+    }
+  }
+
   /// The other rows are read where they matter.
   void operator()(const auto& /*event*/) const {}
 
@@ -117,10 +145,12 @@ struct Folder {
       return nullptr;
     }
     progress.status = status;
-    progress.by = row.by;
-    progress.since = row.at;
+    progress.holder = writer();
+    progress.paused = false;
     return &progress;
   }
+
+  [[nodiscard]] Holder writer() const { return {row.by, row.at, row.clone}; }
 };
 
 }  // namespace
@@ -128,7 +158,6 @@ struct Folder {
 TaskState fold_rows(std::vector<LogRow> rows, const std::function<Plan(const Approved&)>& plan_of) {
   TaskState state{.rows = std::move(rows)};
   if (const auto approvals = state.all<Approved>(); !approvals.empty()) {
-    state.approval = *approvals.back();
     state.plan = plan_of(*approvals.back());
   }
   for (std::size_t i = 0; i < state.plan.stages.size(); ++i) {

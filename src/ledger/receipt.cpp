@@ -12,38 +12,38 @@ void fields(auto& field, Receipt& receipt) {
   field.required("validation", receipt.validation);
 }
 
-namespace {
-
-Path receipt_path(const Task& task, const Oid& tree, const Strings& commands) {
-  return task.state_dir() / "receipts" /
-         fmt::format("{}-{}.json", tree, sha256(to_json(commands)).substr(0, 16));
-}
-
-Strings commands_of(const Receipt& receipt) {
+Strings commands_of(const std::vector<CommandRun>& runs) {
   Strings commands;
-  for (const auto& run : receipt.validation) {
+  for (const auto& run : runs) {
     commands.push_back(run.command);
   }
   return commands;
 }
 
-}  // namespace
+std::string receipt_name(const Oid& tree, const Strings& commands) {
+  return fmt::format("receipts/{}-{}.json", tree, sha256(to_json(commands)).substr(0, 16));
+}
+
+Receipt parse_receipt(std::string_view text, std::string_view source) {
+  return from_stored<Receipt>(text, source);
+}
 
 std::optional<Receipt> find_receipt(const Task& task, const Oid& tree, const Strings& commands) {
-  const auto path = receipt_path(task, tree, commands);
+  const auto path = task.state_dir() / receipt_name(tree, commands);
   const auto text = read_if_present(path);
   if (!text) {
     return std::nullopt;
   }
-  auto receipt = from_stored<Receipt>(*text, path.native());
-  if (receipt.tree != tree || commands_of(receipt) != commands) {
+  auto receipt = parse_receipt(*text, path.native());
+  if (receipt.tree != tree || commands_of(receipt.validation) != commands) {
     return std::nullopt;
   }
   return receipt;
 }
 
 void write_receipt(const Task& task, const Receipt& receipt) {
-  write_file(receipt_path(task, receipt.tree, commands_of(receipt)), to_stored(receipt));
+  write_file(task.state_dir() / receipt_name(receipt.tree, commands_of(receipt.validation)),
+             to_stored(receipt));
 }
 
 }  // namespace okstra

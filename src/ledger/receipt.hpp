@@ -29,6 +29,13 @@ struct Receipt {
   std::vector<CommandRun> validation;
 };
 
+Strings commands_of(const std::vector<CommandRun>& runs);
+
+/// Its path in the state directory.
+std::string receipt_name(const Oid& tree, const Strings& commands);
+
+Receipt parse_receipt(std::string_view text, std::string_view source);
+
 std::optional<Receipt> find_receipt(const Task& task, const Oid& tree, const Strings& commands);
 void write_receipt(const Task& task, const Receipt& receipt);
 

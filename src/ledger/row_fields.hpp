@@ -68,6 +68,7 @@ void fields(auto& field, Done& row) {
 
 void fields(auto& field, Released& row) {
   field.required("stage", row.stage);
+  field("taken_from", row.taken_from);
 }
 
 void fields(auto& field, Widened& row) {
@@ -160,6 +161,17 @@ void fields(auto& field, Verified& row) {
   field("commit", row.commit);
   field("passed", row.passed);
   field("failures", row.failures);
+  field("stages", row.stages);
+}
+
+void fields(auto& field, DutyMoved& row) {
+  field.required("duty", row.duty);
+  field("held", row.held);
+  field("taken_from", row.taken_from);
+  field("result", row.result);
+}
+
+void fields(auto& field, Paused& row) {
   field("stages", row.stages);
 }
 

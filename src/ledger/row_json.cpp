@@ -41,6 +41,8 @@ constexpr std::array<RowKind, std::variant_size_v<Event>> row_kinds{{
     {"review-skipped", "", decode_as<LastReviewSkipped>},
     {"retry", "", decode_as<RetryGranted>},
     {"verify", "", decode_as<Verified>},
+    {"duty", "", decode_as<DutyMoved>},
+    {"paused", "", decode_as<Paused>},
 }};
 
 }  // namespace
@@ -53,6 +55,9 @@ Value encode_row(const LogRow& row) {
   }
   append(members, std::visit([](const auto& event) { return encode(event); }, row.event).members());
   append(members, {{"at", row.at}, {"by", row.by}});
+  if (!row.clone.empty()) {
+    members.emplace_back("clone", row.clone);
+  }
   return versioned(std::move(members));
 }
 
@@ -61,7 +66,8 @@ std::optional<LogRow> decode_row(const Value& value) {
   const auto status = kind == stage_kind ? value["status"].text() : "";
   for (const auto& known : row_kinds) {
     if (known.kind == kind && known.status == status) {
-      return LogRow{known.decode(value), value["at"].text(), value["by"].text()};
+      return LogRow{known.decode(value), value["at"].text(), value["by"].text(),
+                    value["clone"].text()};
     }
   }
   return std::nullopt;

@@ -14,7 +14,8 @@ Task existing_task(const Location& location, const TaskKey& key) {
     keys.push_back(task.key().text());
   }
   auto error = misuse("there is no task '{}' in this repository", key.text());
-  throw keys.empty() ? std::move(error).hint("start one: git okstra approve FILE")
+  throw keys.empty() ? std::move(error).hint(
+                           "start one: git okstra approve FILE; or fetch a team's: git okstra sync")
                      : std::move(error).hint("the tasks are {}", quoted_list(keys));
 }
 

@@ -8,8 +8,6 @@
 namespace okstra {
 namespace {
 
-constexpr std::string_view stored_plan_name = "plan.json";
-
 std::string digest_of(std::string_view bytes) {
   try {
     return sha256(canonical_text(bytes));
@@ -48,11 +46,11 @@ void store_snapshot(const Task& task, const Snapshot& snapshot) {
   for (const auto& file : snapshot.files) {
     write_file(folder / file.name, file.bytes);
   }
-  write_file(folder / stored_plan_name, store_plan(snapshot.plan));
+  write_file(folder / snapshot_name::stored_plan, store_plan(snapshot.plan));
 }
 
 Plan approved_plan(const Task& task, const Approved& approval) {
-  const auto path = task.snapshot_dir(approval.snapshot) / stored_plan_name;
+  const auto path = task.snapshot_dir(approval.snapshot) / snapshot_name::stored_plan;
   return load_plan(read_file(path), path.native());
 }
 
@@ -61,6 +59,9 @@ std::string approved_bytes(const Task& task, const Approved& approval, std::stri
 }
 
 Strings edited_files(const Task& task, const Approved& approval) {
+  if (approval.elsewhere) {
+    return {};
+  }
   Strings edited;
   for (const auto& file : approval.files) {
     const auto path = task.locate(approval.origin) / file.path;
@@ -88,6 +89,9 @@ void require_consent(const Task& task, const Approved& approval) {
 }
 
 std::string approve_command(const Task& task, const Approved& approval) {
+  if (approval.elsewhere) {
+    return "git okstra approve --task " + task.key().text();
+  }
   return fmt::format("git okstra approve {} --task {}",
                      shell_quote(plan_path(task, approval).native()), task.key().text());
 }

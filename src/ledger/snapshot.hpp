@@ -11,6 +11,7 @@ namespace okstra {
 /// The names of files in a snapshot.
 namespace snapshot_name {
 inline constexpr std::string_view plan = "plan.md";
+inline constexpr std::string_view stored_plan = "plan.json";
 inline constexpr std::string_view spec = "spec.md";
 inline constexpr std::string_view criteria = "acceptance-criteria.md";
 inline constexpr std::string_view contracts = "contracts/";
@@ -38,6 +39,7 @@ Plan approved_plan(const Task& task, const Approved& approval);
 std::string approved_bytes(const Task& task, const Approved& approval, std::string_view name);
 
 /// The approved files that have been edited since. While there are any, the approval has lapsed.
+/// Only the clone where they were approved can tell.
 Strings edited_files(const Task& task, const Approved& approval);
 
 /// Notes that someone in this clone has seen the snapshot's commands and said yes.

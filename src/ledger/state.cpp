@@ -5,6 +5,10 @@
 
 namespace okstra {
 
+std::string Holder::describe() const {
+  return fmt::format("{}{} since {}", by, is_elsewhere() ? " in clone " + clone : "", since);
+}
+
 const Stage* TaskState::find(std::string_view id) const {
   const auto found = positions.find(id);
   return found == positions.end() ? nullptr : &plan.stages.at(found->second);
@@ -26,6 +30,11 @@ const Progress& TaskState::progress(std::string_view id) const {
 
 bool TaskState::is(Status status, std::string_view id) const {
   return progress(id).status == status;
+}
+
+const Holder* TaskState::holder_of(std::string_view duty) const {
+  const auto found = duties.find(duty);
+  return found == duties.end() ? nullptr : &found->second;
 }
 
 const Approved& TaskState::approved() const {

@@ -16,16 +16,28 @@ namespace okstra {
 
 enum class Status { untouched, started, done, released };
 
+/// Who wrote the row that last moved a stage or a duty.
+struct Holder {
+  std::string by;
+  std::string since;
+  std::string clone;  ///< Empty for this one.
+
+  [[nodiscard]] bool is_elsewhere() const { return !clone.empty(); }
+  /// "Ann in clone 3fa9c2d41b07-e3b0c4 since 2026-12-25T09:30:00Z"
+  [[nodiscard]] std::string describe() const;
+};
+
 /// Where one stage stands.
 struct Progress {
   Status status = Status::untouched;
   bool prepared = false;
-  bool was_prepared = false;  ///< Under this reservation or an earlier one.
+  bool was_prepared = false;  ///< In this clone, under this reservation or an earlier one.
   bool needs_setup = false;
-  Started start;  ///< The latest reservation.
+  bool paused = false;
+  /// The latest reservation. Its worktree is always this clone's, so empty if there never was one.
+  Started start;
   Done done;
-  std::string by;
-  std::string since;
+  Holder holder;
   std::optional<FixOpened> fix;  ///< Set for a fix stage.
   Strings fixes;                 ///< The ids of its own fix stages.
   std::string folded_into;
@@ -39,6 +51,7 @@ struct TaskState {
   /// The approved plan with its widenings and folds, and with the fix stages at its end.
   Plan plan;
   std::set<std::string, std::less<>> by_products;
+  std::map<std::string, Holder, std::less<>> duties;  ///< Those that are held.
   std::vector<LogRow> rows;
 
   [[nodiscard]] const Stage* find(std::string_view id) const;
@@ -46,6 +59,8 @@ struct TaskState {
   [[nodiscard]] const Stage& stage(std::string_view id) const;
   [[nodiscard]] const Progress& progress(std::string_view id) const;
   [[nodiscard]] bool is(Status status, std::string_view id) const;
+  /// Null unless someone holds it.
+  [[nodiscard]] const Holder* holder_of(std::string_view duty) const;
   /// An error if no plan was approved.
   [[nodiscard]] const Approved& approved() const;
 

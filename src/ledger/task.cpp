@@ -2,31 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "ledger/card.hpp"
 #include "ledger/log.hpp"
 #include "ledger/snapshot.hpp"
-#include "util/clock.hpp"
 
 namespace okstra {
 namespace {
 
 Path tasks_dir(const Path& common_dir) {
   return common_dir / "okstra" / "tasks";
-}
-
-/// The stages whose cards the event puts out of date.
-Strings stages_moved_by(const Event& event, const TaskState& state) {
-  return std::visit(
-      [&]<typename Kind>(const Kind& row) -> Strings {
-        if constexpr (std::is_same_v<Kind, Approved> || std::is_same_v<Kind, Folded>) {
-          return state.ids_with(Status::started);
-        } else if constexpr (requires { row.stage; }) {
-          return {row.stage};
-        } else {
-          return {};
-        }
-      },
-      event);
 }
 
 }  // namespace
@@ -89,32 +72,6 @@ std::vector<Task> all_tasks(const Path& common_dir) {
     }
   }
   return tasks;
-}
-
-Transaction::Transaction(Task task, std::string by)
-    : task_(std::move(task)),
-      by_(std::move(by)),
-      lock_(Lock::acquire(task_.lock_path("log"))),
-      state_(task_.load()) {}
-
-void Transaction::record(Event event) {
-  // A card goes before its row is written and comes back after, so a crash leaves no wrong one.
-  const auto moved = stages_moved_by(event, state_);
-  for (const auto& id : moved) {
-    remove_card(task_, id);
-  }
-  LogRow row{std::move(event), timestamp(), by_};
-  append_row(task_.log_path(), row);
-  state_.rows.push_back(std::move(row));
-  state_ = task_.fold(std::move(state_.rows));
-  for (const auto& id : moved) {
-    if (state_.is(Status::started, id)) {
-      try {
-        write_card(task_, card_of(state_, id));
-      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the row stands; gates read the log
-      }
-    }
-  }
 }
 
 }  // namespace okstra

@@ -10,6 +10,8 @@
 
 namespace okstra {
 
+inline constexpr std::string_view log_name = "consumers.jsonl";
+
 /// A task's state directory, which need not exist yet.
 class Task {
  public:
@@ -17,7 +19,7 @@ class Task {
 
   [[nodiscard]] const TaskKey& key() const { return key_; }
   [[nodiscard]] const Path& state_dir() const { return state_dir_; }
-  [[nodiscard]] Path log_path() const { return state_dir_ / "consumers.jsonl"; }
+  [[nodiscard]] Path log_path() const { return state_dir_ / log_name; }
   [[nodiscard]] Path snapshot_dir(std::string_view hash) const;
   [[nodiscard]] Path lock_path(std::string_view name) const;
   /// Where the output of commands and workers goes.
@@ -46,24 +48,5 @@ class Task {
 
 /// The tasks that have a log, in order of key.
 std::vector<Task> all_tasks(const Path& common_dir);
-
-/// The right to write a task's log, and the state as of now.
-class Transaction {
- public:
-  /// Waits for the lock.
-  Transaction(Task task, std::string by);
-
-  /// References into it end with the next record().
-  [[nodiscard]] const TaskState& state() const { return state_; }
-
-  /// On the disk when it returns.
-  void record(Event event);
-
- private:
-  Task task_;
-  std::string by_;
-  Lock lock_;
-  TaskState state_;
-};
 
 }  // namespace okstra

@@ -9,6 +9,9 @@ namespace okstra {
 /// The branches below this prefix are okstra's own.
 inline constexpr std::string_view branch_prefix = "okstra/";
 
+/// Below this prefix, a team keeps each task's state as commits.
+inline constexpr std::string_view state_ref_prefix = "refs/okstra/tasks/";
+
 /// `<group>/<id>`, checked so that both parts are safe in a path and in a ref.
 class TaskKey {
  public:
@@ -24,6 +27,9 @@ class TaskKey {
   [[nodiscard]] std::string result_branch() const;
   /// The ref that keeps a done stage's head for good.
   [[nodiscard]] std::string pinned_head(std::string_view stage) const;
+  /// The same for the approved base.
+  [[nodiscard]] std::string pinned_base() const { return "refs/okstra/bases/" + text(); }
+  [[nodiscard]] std::string state_ref() const { return std::string(state_ref_prefix) + text(); }
 
   bool operator==(const TaskKey&) const = default;
 

@@ -2,7 +2,9 @@
 
 #include "bundle/context.hpp"
 #include "bundle/prompts.hpp"
+#include "ledger/card.hpp"
 #include "ledger/readiness.hpp"
+#include "ledger/team/remote.hpp"
 #include "plan/scope.hpp"
 #include "run/answer.hpp"
 #include "run/position.hpp"
@@ -192,8 +194,11 @@ class StageRun {
       session_.user->tell(fmt::format("{} is done: {} changed, head {}", label(stage()),
                                       counted(carry.files.size(), "file"),
                                       abbreviated(carry.head)));
+    } catch (const RemoteError&) {
+      throw;  // It is no fault of the work, and costs no attempt.
     } catch (const Error& error) {
-      if (error.exit != Exit::refused || session_.task.load().is(Status::done, id_)) {
+      if (error.exit != Exit::refused ||
+          card_of(session_.task.load(), id_).status != Status::started) {
         throw;
       }
       session_.user->tell(fmt::format("{}: rejected: {}", label(stage()), error.message));

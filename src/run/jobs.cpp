@@ -20,6 +20,14 @@ void Jobs::run(const std::string& name, const std::function<void()>& work) {
   changed_.notify_one();
 }
 
+std::optional<Jobs::Ended> Jobs::wait_for(std::chrono::milliseconds time) {
+  if (std::unique_lock lock(mutex_);
+      !changed_.wait_for(lock, time, [&] { return !ended_.empty(); })) {
+    return std::nullopt;
+  }
+  return wait();
+}
+
 Jobs::Ended Jobs::wait() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return !ended_.empty(); });

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <exception>
 #include <functional>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 
@@ -37,6 +39,9 @@ class Jobs {
 
   /// Sleeps until one has ended. There has to be one.
   Ended wait();
+
+  /// The same, or nothing once the time is up.
+  std::optional<Ended> wait_for(std::chrono::milliseconds time);
 
  private:
   void run(const std::string& name, const std::function<void()>& work);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "run/dispatcher.hpp"
+#include "stage/session.hpp"
 
 namespace okstra {
 
@@ -20,6 +21,7 @@ struct RunOptions {
   Strings allow_irreversible;
   bool fold = false;
   bool retry = false;
+  Manners manners = Manners::yield;
   Limits limits;
 };
 

@@ -48,6 +48,7 @@ Strings save_review(Session& session, const TaskState& judged,
     review.verdicts.push_back(std::move(verdict));
   }
   session.record(std::move(review));
+  session.share();
   write_record(session.task);
   return paths;
 }

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "run/duty.hpp"
 #include "run/position.hpp"
 #include "run/reviewer.hpp"
 #include "stage/amend.hpp"
@@ -154,17 +155,13 @@ bool review_stages(Session& session, const Run& run, const Strings& stages, Fixi
   }
 }
 
-Path review_lock(const Task& task, const std::string& stage) {
-  return task.lock_path("review-" + stage);
-}
-
 bool review_each(Session& session, const Run& run, Fixing fixing) {
   const auto state = session.task.load();
   const Verdicts verdicts(state);
   bool passed = true;
   for (const auto& id : state.planned_ids()) {
     if (state.is_unit_done(id) && verdicts.shortfall(id)) {
-      const auto lock = Lock::acquire(review_lock(session.task, id));
+      const auto duty = Duty::take(session, review_duty(id), run.options.manners);
       passed &= review_stages(session, run, {id}, fixing);
     }
   }
@@ -190,20 +187,21 @@ bool review_whole(Session& session, const Run& run) {
 }
 
 void grant_retry(Session& session, const Run& run) {
-  auto transaction = session.begin();
-  const auto& state = transaction.state();
-  const auto mode = run.mode(state.plan);
-  const auto stages = reviewed_stages(state);
-  const auto verifications = state.all<Verified>();
-  const bool is_stuck =
-      (!verifications.empty() && !verifications.back()->passed) ||
-      (state.plan.review_mode == ReviewMode::per_task
-           ? std::ranges::any_of(stages, [&](auto& id) { return is_at_gate(state, {id}, mode); })
-           : is_at_gate(state, stages, mode));
-  if (is_stuck) {
-    transaction.record(RetryGranted{});
-    session.user->tell("--retry grants one more round");
-  }
+  session.transact([&](Transaction& transaction) {
+    const auto& state = transaction.state();
+    const auto mode = run.mode(state.plan);
+    const auto stages = reviewed_stages(state);
+    const auto verifications = state.all<Verified>();
+    const bool is_stuck =
+        (!verifications.empty() && !verifications.back()->passed) ||
+        (state.plan.review_mode == ReviewMode::per_task
+             ? std::ranges::any_of(stages, [&](auto& id) { return is_at_gate(state, {id}, mode); })
+             : is_at_gate(state, stages, mode));
+    if (is_stuck) {
+      transaction.record(RetryGranted{});
+      session.user->tell("--retry grants one more round");
+    }
+  });
 }
 
 }  // namespace okstra

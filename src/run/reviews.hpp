@@ -19,9 +19,6 @@ enum class Fixing { allowed, withheld };
 /// stages are opened if that is allowed. Where a person must decide, it throws that decision.
 bool review_stages(Session& session, const Run& run, const Strings& stages, Fixing fixing);
 
-/// Under per-task review, whoever reviews a stage holds this lock.
-Path review_lock(const Task& task, const std::string& stage);
-
 /// Under per-task review, the same for each done stage in turn, after anyone who is at it already.
 bool review_each(Session& session, const Run& run, Fixing fixing);
 

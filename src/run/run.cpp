@@ -4,12 +4,14 @@
 
 #include "ledger/snapshot.hpp"
 #include "run/audit.hpp"
+#include "run/duty.hpp"
 #include "run/position.hpp"
 #include "run/record.hpp"
 #include "run/report.hpp"
 #include "run/reviewer.hpp"
 #include "run/reviews.hpp"
 #include "run/scheduler.hpp"
+#include "run/teamwork.hpp"
 #include "stage/amend.hpp"
 #include "stage/reserve.hpp"
 #include "stage/verify.hpp"
@@ -18,11 +20,13 @@ namespace okstra {
 namespace {
 
 void fold_chains(Session& session) {
-  auto transaction = session.begin();
-  for (const auto& chain : foldable_chains(transaction.state())) {
-    transaction.record(chain);
-    session.user->tell(fmt::format("folded stages {}: {}", join(chain.stages, ", "), chain.reason));
-  }
+  session.transact([&](Transaction& transaction) {
+    for (const auto& chain : foldable_chains(transaction.state())) {
+      transaction.record(chain);
+      session.user->tell(
+          fmt::format("folded stages {}: {}", join(chain.stages, ", "), chain.reason));
+    }
+  });
 }
 
 /// A failure is shown and holds nothing up: verification will meet it again.
@@ -110,15 +114,29 @@ class PlanRun {
       if (auto result = conclude()) {
         return std::move(*result);
       }
+      // In a team, the clone that starts to conclude sees it through. Here, any run may go on.
+      if (!session_.is_shared()) {
+        duty_.reset();
+      }
     }
   }
 
  private:
   /// Nothing if there are stages to run again first.
   std::optional<RunResult> conclude() {
-    const auto lock = Lock::acquire(session_.task.lock_path("conclusion"));
+    if (!duty_ && !verified_elsewhere(session_)) {
+      if (auto duty = Duty::await(session_, conclusion_duty, run_.options.manners)) {
+        duty_.emplace(std::move(*duty));
+      } else {
+        await_conclusion(session_);
+      }
+    }
     const auto state = session_.task.load();
-    if (!state.unfinished().empty()) {
+    if (const auto outcome = verified_elsewhere(session_)) {
+      announce_verified_elsewhere(session_, *outcome);
+      return RunResult{std::get<Verified>(outcome->event), implementation_report(session_, state)};
+    }
+    if (!duty_ || !state.unfinished().empty()) {
       return std::nullopt;
     }
     Oid result;
@@ -159,18 +177,23 @@ class PlanRun {
 
   Session& session_;
   Run run_;
+  std::optional<Duty> duty_;
   bool suite_started_ = false;
   std::future<void> suite_;
 };
 
-/// The readable record is brought up to date however the work ends.
-auto keeping_record(const Task& task, auto work) {
+/// The readable record and the remote are brought up to date however the work ends.
+auto keeping_record(Session& session, auto work) {
+  const auto finish = [&] {
+    write_record(session.task);
+    sign_off(session);
+  };
   try {
     auto result = work();
-    write_record(task);
+    finish();
     return result;
   } catch (...) {
-    write_record(task);
+    finish();
     throw;
   }
 }
@@ -179,6 +202,7 @@ auto keeping_record(const Task& task, auto work) {
 
 RunResult run_plan(Session& session, const Run& run) {
   forbid_to_workers("start a run");
+  fetch_rows(session.workspace, session.task);
   const auto state = session.task.load();
   require_consent(session.task, state.approved());
   if (!state.unfinished().empty()) {
@@ -195,12 +219,12 @@ RunResult run_plan(Session& session, const Run& run) {
   if (run.options.retry) {
     grant_retry(session, run);
   }
-  return keeping_record(session.task, [&] { return PlanRun(session, run).run(); });
+  return keeping_record(session, [&] { return PlanRun(session, run).run(); });
 }
 
 bool review_plan(Session& session, const Run& run) {
   forbid_to_workers("run reviews");
-  const auto lock = Lock::acquire(session.task.lock_path("conclusion"));
+  const auto duty = Duty::take(session, conclusion_duty, run.options.manners);
   const auto state = session.task.load();
   const auto unfinished = state.unfinished();
   const bool is_per_task = state.plan.review_mode == ReviewMode::per_task;
@@ -209,7 +233,7 @@ bool review_plan(Session& session, const Run& run) {
                   quoted_list(unfinished))
         .hint("see what is left: git okstra status");
   }
-  return keeping_record(session.task, [&] {
+  return keeping_record(session, [&] {
     if (is_per_task && !review_each(session, run, Fixing::withheld)) {
       return false;
     }

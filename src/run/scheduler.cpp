@@ -3,11 +3,14 @@
 #include "bundle/context.hpp"
 #include "ledger/readiness.hpp"
 #include "plan/graph.hpp"
+#include "run/duty.hpp"
 #include "run/implement.hpp"
 #include "run/jobs.hpp"
 #include "run/position.hpp"
 #include "run/reviews.hpp"
 #include "run/stops.hpp"
+#include "run/teamwork.hpp"
+#include "run/vigil.hpp"
 #include "stage/amend.hpp"
 #include "stage/done.hpp"
 
@@ -39,7 +42,7 @@ Strings candidates(const TaskState& state) {
 
 class Scheduler {
  public:
-  Scheduler(Session& session, const Run& run) : session_(session), run_(run) {}
+  Scheduler(Session& session, const Run& run) : session_(session), run_(run), vigil_(session) {}
 
   void run() {
     if (run_.options.stage == any_stage) {
@@ -50,10 +53,9 @@ class Scheduler {
     while (true) {
       while (!stops_.halts_all() && jobs_.size() < run_.options.jobs && start_something()) {
       }
-      if (jobs_.size() == 0) {
+      if (!wait_for_change()) {
         break;
       }
-      collect(jobs_.wait());
     }
     for (const auto& [id, crowded] : crowded_) {
       stops_.keep(std::make_exception_ptr(crowded));
@@ -62,6 +64,33 @@ class Scheduler {
   }
 
  private:
+  /// False if none is to come, from this run's jobs or from other clones.
+  bool wait_for_change() {
+    const bool has_room = only_.empty() && !stops_.halts_all() && jobs_.size() < run_.options.jobs;
+    const auto awaited =
+        has_room && session_.is_shared() ? work_elsewhere(session_.task.load()) : Strings();
+    if (jobs_.size() == 0) {
+      // The others may be waiting for the very stage that has stopped here.
+      if (awaited.empty() || !stopped_.empty() || is_only_the_conclusion_left()) {
+        return false;
+      }
+      vigil_.keep(awaited);
+    } else if (awaited.empty()) {
+      collect(jobs_.wait());
+    } else if (const auto ended = jobs_.wait_for(vigil_.pause())) {
+      collect(*ended);
+    } else {
+      vigil_.look();
+    }
+    put_off_.clear();
+    return true;
+  }
+
+  [[nodiscard]] bool is_only_the_conclusion_left() const {
+    const auto state = session_.task.load();
+    return state.unfinished().empty() && awaiting_review(state).empty();
+  }
+
   void start_named(const std::string& id) {
     const auto state = session_.task.load();
     only_ = state.root_of(id);
@@ -100,7 +129,10 @@ class Scheduler {
              !jobs_.is_running(lead) && !stopped_.contains(id) && !put_off_.contains(id);
     };
     for (const auto& id : awaiting_review(state)) {
-      if (std::ranges::all_of(state.unit(id), is_open) && try_review(id)) {
+      const auto* holder = state.holder_of(review_duty(id));
+      const bool is_free = holder == nullptr || !holder->is_elsewhere() ||
+                           run_.options.manners == Manners::take_over;
+      if (is_free && std::ranges::all_of(state.unit(id), is_open) && try_review(id)) {
         return true;
       }
     }
@@ -125,11 +157,11 @@ class Scheduler {
 
   /// False if another run is at it.
   bool try_review(const std::string& id) {
-    auto lock = Lock::try_acquire(review_lock(session_.task, id));
-    if (!lock) {
+    auto duty = Duty::try_take(session_, review_duty(id), run_.options.manners);
+    if (!duty) {
       return false;
     }
-    jobs_.start(id, [&run = run_, id, session = session_.fork(), held = std::move(lock)]() mutable {
+    jobs_.start(id, [&run = run_, id, session = session_.fork(), held = std::move(duty)]() mutable {
       review_stages(session, run, {id}, Fixing::allowed);
     });
     return true;
@@ -165,7 +197,7 @@ class Scheduler {
 
   Reservation reserve(const std::string& id) {
     try {
-      return reserve_stage(session_, id, Driver::run);
+      return reserve_stage(session_, id, Driver::run, Commands::run);
     } catch (const Error& error) {
       const auto now = session_.task.load();
       if (error.exit == Exit::refused && Board(now).readiness(now.stage(id)) != Readiness::ready) {
@@ -186,7 +218,6 @@ class Scheduler {
   }
 
   void collect(const Jobs::Ended& ended) {
-    put_off_.clear();
     if (!ended.failure) {
       return;
     }
@@ -212,8 +243,9 @@ class Scheduler {
   const Run& run_;
   std::string only_;
   std::set<std::string> stopped_;
-  std::set<std::string> put_off_;           ///< Until some job ends.
+  std::set<std::string> put_off_;           ///< Until something changes.
   std::map<std::string, Crowded> crowded_;  ///< Until the files are free.
+  Vigil vigil_;
   Stops stops_;
   Jobs jobs_;
 };
@@ -232,7 +264,8 @@ Error nothing_more_ready(const TaskState& state) {
         .hint("see which: git okstra status");
   }
   return refusal("no stage is ready: stage {} is held by someone else", quoted_list(held))
-      .hint("run this again when that is done, or: git okstra stage release {}", held.front());
+      .hint("run this again when that is done, or: git okstra stage release {}{}",
+            state.progress(held.front()).holder.is_elsewhere() ? "--force " : "", held.front());
 }
 
 void hand_over_conflict(Session& session, const Conflict& conflict) {

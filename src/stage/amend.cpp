@@ -27,36 +27,28 @@ Strings normalised(const Strings& patterns) {
 
 void refresh_context(Session& session, const TaskState& state, std::string_view stage) {
   const auto& progress = state.progress(stage);
-  if (progress.status == Status::started && progress.prepared &&
+  if (progress.status == Status::started && progress.prepared && !progress.holder.is_elsewhere() &&
       fs::exists(progress.start.worktree)) {
     session.paperwork.context(session.task, state, state.stage(stage), progress.start.worktree);
   }
 }
 
-}  // namespace
-
-void release_stage(Session& session, std::string_view stage) {
-  auto transaction = session.begin();
-  const auto card = card_of(transaction.state(), stage);
-  if (card.status == Status::released) {
-    return;
-  }
-  if (card.status != Status::started) {
-    throw closed_stage(card);
-  }
+void release_here(Transaction& transaction, Session& session, const std::string& stage) {
   const auto lock = hold_stage(session.task, stage);
   const auto worktree = transaction.state().progress(stage).start.worktree;
+  if (worktree.empty()) {
+    transaction.record(Released{stage});
+    return;
+  }
   end_job(worktree);
-  transaction.record(Released{card.stage});
+  transaction.record(Released{stage});
   if (const auto git = find_worktree(session.workspace, worktree)) {
     free_ports(*git);
   }
 }
 
-Strings widen_stage(Session& session, std::string_view stage, const Strings& patterns,
-                    const std::string& reason) {
-  forbid_to_workers("widen a stage");
-  auto transaction = session.begin();
+Strings widen_in(Transaction& transaction, Session& session, std::string_view stage,
+                 const Strings& patterns, const std::string& reason) {
   const auto& state = transaction.state();
   const auto card = card_of(state, stage);
   if (card.status == Status::done) {
@@ -81,23 +73,8 @@ Strings widen_stage(Session& session, std::string_view stage, const Strings& pat
   return scope_moved_lines(widened);
 }
 
-Strings scope_moved_lines(const Widened& widened) {
-  Strings lines;
-  for (const auto& path : widened.paths) {
-    lines.push_back(fmt::format("SCOPE-MOVED: {} +{} ({})", widened.stage, path, widened.reason));
-  }
-  return lines;
-}
-
-void refresh_contexts(Session& session) {
-  const auto state = session.task.load();
-  for (const auto& id : state.ids_with(Status::started)) {
-    refresh_context(session, state, id);
-  }
-}
-
-std::string open_fix(Session& session, FixOpened fix, Opening opening) {
-  auto transaction = session.begin();
+std::string open_fix_in(Transaction& transaction, Session& session, FixOpened fix,
+                        Opening opening) {
   const auto& state = transaction.state();
   const auto& root = state.stage(state.root_of(fix.fixes));
   if (!state.is(Status::done, root.id)) {
@@ -125,6 +102,60 @@ std::string open_fix(Session& session, FixOpened fix, Opening opening) {
   }
   transaction.record(fix);
   return fix.stage;
+}
+
+}  // namespace
+
+void release_stage(Session& session, std::string_view stage, Manners manners) {
+  if (manners == Manners::take_over) {
+    forbid_to_workers("release another clone's stage");
+  }
+  session.transact([&](Transaction& transaction) {
+    const auto card = card_of(transaction.state(), stage);
+    const auto& progress = transaction.state().progress(stage);
+    if (progress.status == Status::released) {
+      return;
+    }
+    if (progress.status != Status::started) {
+      throw closed_stage(card);
+    }
+    if (!progress.holder.is_elsewhere()) {
+      release_here(transaction, session, card.stage);
+    } else if (manners == Manners::take_over) {
+      transaction.record(Released{card.stage, progress.holder.describe()});
+    } else {
+      throw refusal("{} is held by {}", card.label, progress.holder.describe())
+          .hint("if that clone will never finish it: git okstra stage release --force {}", stage);
+    }
+  });
+}
+
+Strings widen_stage(Session& session, std::string_view stage, const Strings& patterns,
+                    const std::string& reason) {
+  forbid_to_workers("widen a stage");
+  return session.transact([&](Transaction& transaction) {
+    return widen_in(transaction, session, stage, patterns, reason);
+  });
+}
+
+Strings scope_moved_lines(const Widened& widened) {
+  Strings lines;
+  for (const auto& path : widened.paths) {
+    lines.push_back(fmt::format("SCOPE-MOVED: {} +{} ({})", widened.stage, path, widened.reason));
+  }
+  return lines;
+}
+
+void refresh_contexts(Session& session) {
+  const auto state = session.task.load();
+  for (const auto& id : state.ids_with(Status::started)) {
+    refresh_context(session, state, id);
+  }
+}
+
+std::string open_fix(Session& session, const FixOpened& fix, Opening opening) {
+  return session.transact(
+      [&](Transaction& transaction) { return open_fix_in(transaction, session, fix, opening); });
 }
 
 std::optional<Conflict> find_conflict(Session& session, std::string_view stage) {

@@ -9,7 +9,7 @@
 namespace okstra {
 
 /// Frees the reservation and keeps the branch and the worktree.
-void release_stage(Session& session, std::string_view stage);
+void release_stage(Session& session, std::string_view stage, Manners manners);
 
 /// Adds patterns to a stage's files, unless a started stage holds one of them. Returns the
 /// `SCOPE-MOVED` line of each that is new.
@@ -26,7 +26,7 @@ enum class Opening { queued, at_once };
 
 /// Adds a fix stage for a done stage, unless it has an unfinished one, and returns its id.
 /// `fix.stage` is filled in.
-std::string open_fix(Session& session, FixOpened fix, Opening opening = Opening::queued);
+std::string open_fix(Session& session, const FixOpened& fix, Opening opening = Opening::queued);
 
 /// The conflict that keeps `stage` from starting. With no stage: the first that keeps any ready
 /// stage from starting, or else the done stages from being integrated.

@@ -1,9 +1,9 @@
 #include "stage/approve.hpp"
 
+#include "ledger/git_operation.hpp"
 #include "ledger/readiness.hpp"
 #include "plan/read.hpp"
 #include "stage/companions.hpp"
-#include "stage/git_operation.hpp"
 #include "stage/site.hpp"
 #include "stage/worktree.hpp"
 #include "util/error.hpp"
@@ -77,7 +77,7 @@ Additions earlier_additions(const TaskState& state, const Snapshot& snapshot) {
 bool says_the_same(const PendingApproval& pending, const Approved& earlier) {
   return earlier.snapshot == pending.row.snapshot && earlier.base == pending.row.base &&
          earlier.base_branch == pending.row.base_branch &&
-         fs::exists(plan_path(pending.task, earlier)) &&
+         (earlier.elsewhere || fs::exists(plan_path(pending.task, earlier))) &&
          edited_files(pending.task, earlier).empty();
 }
 
@@ -124,6 +124,7 @@ PendingApproval prepare_approval(Workspace& workspace, ApprovalRequest request) 
   Strings warnings;
   auto snapshot = read_snapshot(top, file, warnings);
   const Task task(workspace.location().common_dir, key_for(request.key, snapshot.plan, file));
+  fetch_rows(workspace, task);
   const auto state = task.load();
   const auto earlier = state.approval.value_or(Approved{});
   auto proposals =
@@ -166,6 +167,21 @@ PendingApproval prepare_approval(Workspace& workspace, ApprovalRequest request) 
   return pending;
 }
 
+PendingApproval recorded_approval(Workspace& workspace, const Task& task) {
+  forbid_to_workers("approve a plan");
+  fetch_rows(workspace, task);
+  const auto state = task.load();
+  if (!state.approval) {
+    throw misuse("task '{}' has no approved plan to agree to", task.key().text())
+        .hint("name the plan: git okstra approve FILE --task {}", task.key().text());
+  }
+  return {.task = task,
+          .home = state.created,
+          .snapshot = {approved_plan(task, *state.approval)},
+          .row = *state.approval,
+          .is_recorded = true};
+}
+
 void try_environment(Workspace& workspace, const PendingApproval& pending) {
   const auto& plan = pending.snapshot.plan;
   const Checkout checkout(workspace, pending.task, "try", pending.row.base);
@@ -180,19 +196,19 @@ void record_approval(Workspace& workspace, const PendingApproval& pending) {
   if (pending.is_recorded) {
     return;
   }
-  Transaction transaction(pending.task, workspace.identity());
-  const auto& state = transaction.state();
-  if (state.approval && says_the_same(pending, *state.approval)) {
-    return;  // Someone else has just recorded the same.
-  }
-  check_continuity(state, pending.snapshot.plan);
-  store_snapshot(pending.task, pending.snapshot);
-  move_ref(workspace, fmt::format("refs/okstra/bases/{}", pending.task.key().text()),
-           pending.row.base, std::nullopt);
-  if (state.created.task_dir.empty()) {
-    transaction.record(pending.home);
-  }
-  transaction.record(pending.row);
+  transact(workspace, pending.task, [&](Transaction& transaction) {
+    const auto& state = transaction.state();
+    if (state.approval && says_the_same(pending, *state.approval)) {
+      return;  // Someone else has just recorded the same.
+    }
+    check_continuity(state, pending.snapshot.plan);
+    store_snapshot(pending.task, pending.snapshot);
+    move_ref(workspace, pending.task.key().pinned_base(), pending.row.base, std::nullopt);
+    if (state.created.task_dir.empty()) {
+      transaction.record(pending.home);
+    }
+    transaction.record(pending.row);
+  });
 }
 
 }  // namespace okstra

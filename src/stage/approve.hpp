@@ -39,8 +39,11 @@ struct PendingApproval {
   std::string difference;  ///< From the approval before it.
 };
 
-/// Validates and completes a plan. It changes nothing and runs nothing.
+/// Validates and completes a plan. It records nothing and runs nothing.
 PendingApproval prepare_approval(Workspace& workspace, ApprovalRequest request);
+
+/// The approval that stands, for someone in this clone to agree to as well.
+PendingApproval recorded_approval(Workspace& workspace, const Task& task);
 
 /// Runs the setup and the suite once on the base, in a throwaway checkout.
 void try_environment(Workspace& workspace, const PendingApproval& pending);

@@ -5,7 +5,7 @@
 #include "gate/own_changes.hpp"
 #include "gate/trailers.hpp"
 #include "git/index.hpp"
-#include "stage/git_operation.hpp"
+#include "ledger/git_operation.hpp"
 #include "stage/misplaced_work.hpp"
 #include "stage/test.hpp"
 #include "stage/worktree.hpp"
@@ -113,6 +113,10 @@ void record_done(Session& session, Transaction& transaction, const Carry& carry,
 Carry confirm_done(Session& session, const TaskState& state, std::string_view id) {
   const auto& progress = state.progress(id);
   const auto card = card_of(state, id);
+  if (progress.holder.is_elsewhere()) {
+    throw refusal("{} was done by {}", card.label, progress.holder.describe())
+        .hint("any work of yours is kept on its branch and in its worktree");
+  }
   if (const auto git = find_worktree(session.workspace, progress.start.worktree)) {
     free_ports(*git);
     if (read_content(session, *git, card).tree != progress.done.tree) {
@@ -124,10 +128,34 @@ Carry confirm_done(Session& session, const TaskState& state, std::string_view id
   return carry;
 }
 
+void finish_folded(Transaction& transaction, Session& session) {
+  for (const auto& id : transaction.state().unfinished()) {
+    const auto& state = transaction.state();
+    const auto lead = state.progress(state.progress(id).folded_into);
+    if (lead.status != Status::done) {
+      continue;
+    }
+    const auto& stage = state.stage(id);
+    auto carry = read_carry(session.task, lead.done);
+    carry.stage = id;
+    carry.title = stage.title;
+    carry.carry_in = carry_sources(state, stage);
+    std::erase_if(carry.validation, [&](auto& run) { return !contains(stage.post, run.command); });
+    if (carry.validation.size() < stage.post.size()) {
+      continue;  // A later approval gave it commands that this head has not passed.
+    }
+    auto start = lead.start;
+    start.stage = id;
+    transaction.record(std::move(start));
+    record_done(session, transaction, carry, "");
+  }
+}
+
 }  // namespace
 
 Carry finish_stage(Session& session, std::string_view id, const Handover& handover) {
   recover_git_operations(session.workspace.location());
+  fetch_rows(session.workspace, session.task);
   if (const auto state = session.task.load(); state.is(Status::done, id)) {
     return confirm_done(session, state, id);
   }
@@ -165,38 +193,28 @@ Carry finish_stage(Session& session, std::string_view id, const Handover& handov
   }
   std::ranges::reverse(carry.commits);
 
-  auto transaction = session.begin();
-  if (transaction.state().approved().snapshot != stage.state.approved().snapshot ||
-      head_of(session, stage).id != head.id) {
-    throw refusal("{} or its plan changed while it was being checked", stage.card.label)
-        .hint("try again: git okstra stage done {}", id);
-  }
-  record_done(session, transaction, carry, own.paths.empty() ? handover.empty_reason : "");
+  session.transact([&](Transaction& transaction) {
+    const auto& now = transaction.state();
+    if (now.progress(id).done.head == head.id) {
+      return;  // An earlier push, which seemed to have failed, has arrived after all.
+    }
+    if (const auto card = card_of(now, id); card.status != Status::started) {
+      throw closed_stage(card);
+    }
+    if (now.approved().snapshot != stage.state.approved().snapshot ||
+        head_of(session, stage).id != head.id) {
+      throw refusal("{} or its plan changed while it was being checked", stage.card.label)
+          .hint("try again: git okstra stage done {}", id);
+    }
+    record_done(session, transaction, carry, own.paths.empty() ? handover.empty_reason : "");
+  });
   free_ports(stage.git);
   return carry;
 }
 
 void finish_folded_stages(Session& session) {
-  auto transaction = session.begin();
-  for (const auto& id : transaction.state().unfinished()) {
-    const auto& state = transaction.state();
-    const auto lead = state.progress(state.progress(id).folded_into);
-    if (lead.status != Status::done) {
-      continue;
-    }
-    const auto& stage = state.stage(id);
-    auto carry = read_carry(session.task, lead.done);
-    carry.stage = id;
-    carry.title = stage.title;
-    carry.carry_in = carry_sources(state, stage);
-    std::erase_if(carry.validation, [&](auto& run) { return !contains(stage.post, run.command); });
-    if (carry.validation.size() < stage.post.size()) {
-      continue;  // A later approval gave it commands that this head has not passed.
-    }
-    auto start = lead.start;
-    start.stage = id;
-    transaction.record(std::move(start));
-    record_done(session, transaction, carry, "");
+  if (!session.task.load().all<Folded>().empty()) {
+    session.transact([&](Transaction& transaction) { finish_folded(transaction, session); });
   }
 }
 

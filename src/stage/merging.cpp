@@ -2,8 +2,8 @@
 
 #include "git/index.hpp"
 #include "git/merge.hpp"
+#include "ledger/git_operation.hpp"
 #include "plan/graph.hpp"
-#include "stage/git_operation.hpp"
 #include "stage/worktree.hpp"
 #include "util/lock.hpp"
 

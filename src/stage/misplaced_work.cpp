@@ -14,7 +14,7 @@ std::optional<Path> checkout_with_work(const Git& git, const Progress& progress,
     const auto changed =
         Git::at(worktree.path)
             .paths({"log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature",
-                    "--ignore-missing", "--since=" + progress.since, "HEAD",
+                    "--ignore-missing", "--since=" + progress.holder.since, "HEAD",
                     "^" + progress.start.base, "--"});
     if (std::ranges::any_of(changed, [&](const auto& path) { return scope.allows(path); })) {
       return worktree.path;

@@ -10,9 +10,12 @@ namespace okstra {
 namespace {
 
 Error taken(const TaskState& state, const Stage& stage) {
-  const auto& progress = state.progress(stage.id);
-  return refusal("{} is already taken: {} started it at {}", label(stage), progress.by,
-                 progress.since)
+  const auto& holder = state.progress(stage.id).holder;
+  if (holder.is_elsewhere()) {
+    return refusal("{} is already taken by {}", label(stage), holder.describe())
+        .hint("if that clone will never finish it: git okstra stage release --force {}", stage.id);
+  }
+  return refusal("{} is already taken: {} started it at {}", label(stage), holder.by, holder.since)
       .hint("work in it: cd \"$(git okstra stage path {})\"", stage.id)
       .hint("or give it up, keeping its work: git okstra stage release {}", stage.id);
 }
@@ -113,6 +116,15 @@ void refuse_if_occupied(Workspace& workspace, const Started& start) {
   }
 }
 
+/// A stage has none until this clone has held it.
+void give_worktree(Session& session, Started& start) {
+  if (start.worktree.empty()) {
+    start.branch = session.task.key().stage_branch(start.stage);
+    start.worktree = worktree_home(session.workspace, session.task) / ("stage-" + start.stage);
+    refuse_if_occupied(session.workspace, start);
+  }
+}
+
 Started new_reservation(Session& session, const TaskState& state, const Stage& stage) {
   const auto& progress = state.progress(stage.id);
   if (!progress.fix) {
@@ -120,12 +132,8 @@ Started new_reservation(Session& session, const TaskState& state, const Stage& s
   }
   carry_in(session.task, state, stage);
   Started start = progress.start;
-  if (progress.status == Status::untouched) {
-    start = {.stage = stage.id,
-             .branch = session.task.key().stage_branch(stage.id),
-             .worktree = worktree_home(session.workspace, session.task) / ("stage-" + stage.id)};
-    refuse_if_occupied(session.workspace, start);
-  }
+  start.stage = stage.id;
+  give_worktree(session, start);
   const auto base = base_of(session, state, stage);
   if (base.conflict) {
     throw ConflictError(*base.conflict);
@@ -134,30 +142,43 @@ Started new_reservation(Session& session, const TaskState& state, const Stage& s
   return start;
 }
 
-}  // namespace
-
-bool is_resumable(const Progress& progress, Driver driver) {
-  return !progress.prepared || (driver == Driver::run && progress.start.driver == Driver::run) ||
-         (driver == Driver::person && has_lost_its_worktree(progress));
-}
-
-Reservation reserve_stage(Session& session, std::string_view stage, Driver driver) {
-  auto transaction = session.begin();
+Reservation reserve_in(Transaction& transaction, Session& session, std::string_view stage,
+                       Driver driver) {
   const auto& state = transaction.state();
   auto reservation = stage == any_stage ? claim_first(session.task, state, driver)
                                         : claim(session.task, state, state.stage(stage), driver);
   const auto& progress = state.progress(reservation.stage);
   const bool resumes = progress.status == Status::started;
   // A worktree that has to be made again is not ready, which a new row says.
-  if (resumes &&
+  if (resumes && !progress.start.worktree.empty() &&
       (progress.prepared ? !has_lost_its_worktree(progress) : progress.start.driver == driver)) {
     return reservation;
   }
   auto start =
       resumes ? progress.start : new_reservation(session, state, state.stage(reservation.stage));
+  give_worktree(session, start);  // The remote may have taken a row that never reached our disk.
   start.driver = driver;
   transaction.record(std::move(start));
   return reservation;
+}
+
+}  // namespace
+
+bool is_resumable(const Progress& progress, Driver driver) {
+  return !progress.holder.is_elsewhere() &&
+         (!progress.prepared || (driver == Driver::run && progress.start.driver == Driver::run) ||
+          (driver == Driver::person && has_lost_its_worktree(progress)));
+}
+
+Reservation reserve_stage(Session& session, std::string_view stage, Driver driver,
+                          Commands commands) {
+  return session.transact([&](Transaction& transaction) {
+    // The fetch may have brought a newer approval, whose commands nobody here has seen.
+    if (commands == Commands::run) {
+      require_consent(session.task, transaction.state().approved());
+    }
+    return reserve_in(transaction, session, stage, driver);
+  });
 }
 
 void rehearse_start(Session& session, const TaskState& state, const Stage& stage) {

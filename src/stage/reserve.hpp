@@ -11,6 +11,9 @@ namespace okstra {
 /// The name that stands for the first ready stage, in plan order.
 inline constexpr std::string_view any_stage = "auto";
 
+/// Whether the plan's commands are to run in the stage, which takes this clone's consent.
+enum class Commands { run, withhold };
+
 /// A started stage, and the right to move it on.
 struct Reservation {
   std::string stage;
@@ -19,7 +22,8 @@ struct Reservation {
 
 /// Of any number of simultaneous claims on a stage, exactly one gets it. A reservation whose
 /// worktree never became ready, or has gone, is resumed; so is one that a `run` left, by a `run`.
-Reservation reserve_stage(Session& session, std::string_view stage, Driver driver);
+Reservation reserve_stage(Session& session, std::string_view stage, Driver driver,
+                          Commands commands);
 
 /// Whether that driver may take over this started stage, provided that nobody holds its lock.
 bool is_resumable(const Progress& progress, Driver driver);

@@ -1,8 +1,21 @@
 #include "stage/session.hpp"
 
+#include "ledger/team/remote.hpp"
 #include "util/error.hpp"
 
 namespace okstra {
+
+bool Session::is_shared() {
+  return Remote::configured(workspace).has_value();
+}
+
+void Session::share() {
+  try {
+    exchange_rows(workspace, task);
+  } catch (const RemoteError& error) {
+    user->warn(error.message + "; going on with what this clone knows, until `git okstra sync`");
+  }
+}
 
 void forbid_to_workers(std::string_view deed) {
   if (!environment_value("OKSTRA_ROLE").empty()) {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "ledger/carry.hpp"
-#include "ledger/task.hpp"
+#include "ledger/transaction.hpp"
 #include "ledger/workspace.hpp"
 #include "util/user.hpp"
 
@@ -27,12 +27,24 @@ struct Session {
   User* user;
   Paperwork paperwork;
 
-  Transaction begin() { return {task, workspace.identity()}; }
-  void record(Event event) { begin().record(std::move(event)); }
+  /// For a decision, which the team has to agree on; see ledger/transaction.hpp.
+  auto transact(auto decide) { return okstra::transact(workspace, task, std::move(decide)); }
+
+  /// Keeps this clone's other writers out, and leaves the remote alone.
+  Transaction begin() { return {workspace, task, Transaction::Reach::here}; }
+  void record(Event note) { begin().record(std::move(note)); }
+
+  /// Whether `okstra.remote` is set.
+  bool is_shared();
+  /// Exchanges rows with the remote, if there is one. Being out of reach is only a warning.
+  void share();
 
   /// The same, for another thread.
   [[nodiscard]] Session fork() const { return {Workspace(workspace.git()), task, user, paperwork}; }
 };
+
+/// Whether a stage or a duty is taken even from another clone that holds it.
+enum class Manners { yield, take_over };
 
 /// Refuses `deed` in a process that a worker started: some things only a person may decide.
 void forbid_to_workers(std::string_view deed);

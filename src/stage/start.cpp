@@ -2,9 +2,9 @@
 
 #include "gate/objections.hpp"
 #include "git/index.hpp"
+#include "ledger/git_operation.hpp"
 #include "stage/by_products.hpp"
 #include "stage/foreign_code.hpp"
-#include "stage/git_operation.hpp"
 #include "stage/site.hpp"
 #include "stage/worktree.hpp"
 #include "stage/worktree_merge.hpp"

@@ -96,6 +96,7 @@ Verified verify_result(Session& session, const ReviewAudit& audit) {
   append(outcome.failures, audit(session.task, state));
   outcome.passed = outcome.failures.empty();
   session.record(outcome);
+  session.share();
   return outcome;
 }
 

@@ -3,7 +3,7 @@
 #include "document/project.hpp"
 #include "git/index.hpp"
 #include "ledger/card.hpp"
-#include "stage/git_operation.hpp"
+#include "ledger/git_operation.hpp"
 #include "util/error.hpp"
 #include "util/hash.hpp"
 #include "util/job.hpp"
@@ -100,7 +100,7 @@ Path worktree_home(Workspace& workspace, const Task& task) {
 }
 
 std::optional<Git> find_worktree(Workspace& workspace, const Path& path) {
-  if (!fs::exists(path / ".git")) {
+  if (path.empty() || !fs::exists(path / ".git")) {
     return std::nullopt;
   }
   auto git = repository_at(path);

@@ -2,7 +2,7 @@
 
 #include "git/index.hpp"
 #include "git/merge.hpp"
-#include "stage/git_operation.hpp"
+#include "ledger/git_operation.hpp"
 #include "util/clock.hpp"
 
 namespace okstra {

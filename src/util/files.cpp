@@ -11,6 +11,7 @@
 #include <cstdlib>
 
 #include "util/error.hpp"
+#include "util/text.hpp"
 
 namespace okstra {
 namespace {
@@ -106,6 +107,13 @@ std::vector<Path> list_directory(const Path& path) {
 bool is_within(const Path& path, const Path& folder) {
   const auto relative = path.lexically_normal().lexically_relative(folder.lexically_normal());
   return !relative.empty() && *relative.begin() != "..";
+}
+
+bool is_plain_relative(std::string_view path) {
+  return !path.empty() && !contains(path, '\0') &&
+         std::ranges::none_of(split(path, '/'), [](const std::string& name) {
+           return name.empty() || name == "." || name == ".." || ascii_lower(name) == ".git";
+         });
 }
 
 TemporaryDirectory::TemporaryDirectory(const Path& parent) {

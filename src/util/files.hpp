@@ -43,6 +43,9 @@ std::vector<Path> list_directory(const Path& path);
 /// Whether `path` is `folder` or lies below it, judged by the words alone.
 bool is_within(const Path& path, const Path& folder);
 
+/// Whether the words name a place below whatever folder they are joined to, and outside `.git`.
+bool is_plain_relative(std::string_view path);
+
 /// A private folder that is removed with this object.
 class TemporaryDirectory {
  public:

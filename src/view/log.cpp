@@ -34,7 +34,8 @@ std::string describe(const Done& row) {
 }
 
 std::string describe(const Released& row) {
-  return fmt::format("stage {} released", row.stage);
+  return fmt::format("stage {} released{}", row.stage,
+                     row.taken_from.empty() ? "" : " by force, from " + row.taken_from);
 }
 
 std::string describe(const Widened& row) {
@@ -84,6 +85,15 @@ std::string describe(const RetryGranted& row) {
 
 std::string describe(const Verified& row) {
   return fmt::format("verified {}: {}", abbreviated(row.commit), row.passed ? "PASS" : "FAIL");
+}
+
+std::string describe(const DutyMoved& row) {
+  return fmt::format("{} the {}{}", row.held ? "took up" : "laid down", row.duty,
+                     row.taken_from.empty() ? "" : " by force, from " + row.taken_from);
+}
+
+std::string describe(const Paused& row) {
+  return "ended its run while holding stage " + quoted_list(row.stages);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "ledger/snapshot.hpp"
 #include "stage/verify.hpp"
 #include "stage/worktree.hpp"
+#include "util/clock.hpp"
 #include "util/unicode.hpp"
 #include "view/columns.hpp"
 
@@ -31,10 +32,11 @@ std::string next_stage_command(const TaskState& state, const Strings& unfinished
     }
   }
   for (const auto& id : state.ids_with(Status::started)) {
-    const auto& progress = state.progress(id);
-    return (progress.prepared && has_worktree(progress) ? "stage done " : "stage start ") + id;
+    if (const auto& progress = state.progress(id); !progress.holder.is_elsewhere()) {
+      return (progress.prepared && has_worktree(progress) ? "stage done " : "stage start ") + id;
+    }
   }
-  return "review";
+  return state.ids_with(Status::started).empty() ? "review" : "sync";
 }
 
 /// After `clean`, the branch is gone and the log still knows its commit.
@@ -90,14 +92,49 @@ std::string remark_on(const TaskState& state, const Board& board, const Verdicts
     return board.obstacle(stage).value_or(
         progress.status == Status::released ? "released, with its work kept" : "");
   }
+  if (progress.holder.is_elsewhere()) {
+    return progress.holder.describe() + (progress.paused ? "; its run has stopped" : "");
+  }
   if (!has_worktree(progress)) {
     return "its worktree is missing; `stage start` makes it again";
   }
   if (is_cut_off(progress.start.worktree)) {
     return "the repository has moved; `stage path` links its worktree again";
   }
-  return progress.prepared ? fmt::format("{} in {}", progress.by, progress.start.worktree)
+  return progress.prepared ? fmt::format("{} in {}", progress.holder.by, progress.start.worktree)
                            : "its start has not finished; `stage start` resumes it";
+}
+
+Value holder_as_json(const Holder& holder) {
+  return Value::object({{"by", holder.by},
+                        {"since", holder.since},
+                        {"clone", holder.is_elsewhere() ? Value(holder.clone) : Value()}});
+}
+
+Value remote_as_json(const TaskStatus& status) {
+  if (!status.sighting) {
+    return {};
+  }
+  Value::Map duties;
+  for (const auto& [duty, holder] : status.state.duties) {
+    duties.emplace_back(duty, holder_as_json(holder));
+  }
+  return Value::object({{"name", status.sighting->remote},
+                        {"seen_at", status.sighting->at},
+                        {"age_seconds", status.sighting->age.count()},
+                        {"duties", Value::object(std::move(duties))}});
+}
+
+Strings remote_as_text(const TaskStatus& status) {
+  Strings lines;
+  for (const auto& [duty, holder] : status.state.duties) {
+    lines.push_back(fmt::format("{}: {}", duty, holder.describe()));
+  }
+  if (const auto& seen = status.sighting) {
+    lines.push_back(fmt::format("remote: '{}' as it was {} ago; `git okstra sync` looks again",
+                                seen->remote, format_duration(seen->age)));
+  }
+  return lines;
 }
 
 Value stage_as_json(const TaskStatus& status, const Board& board, const Verdicts& verdicts,
@@ -115,6 +152,7 @@ Value stage_as_json(const TaskStatus& status, const Board& board, const Verdicts
        {"branch", progress.start.branch.empty() ? status.task.key().stage_branch(stage.id)
                                                 : progress.start.branch},
        {"worktree", has_worktree(progress) ? Value(progress.start.worktree) : Value()},
+       {"holder", progress.status == Status::started ? holder_as_json(progress.holder) : Value()},
        {"reviews", needs_review(state, stage.id)
                        ? Value::object({{"B", standing(Phase::spec)}, {"C", standing(Phase::code)}})
                        : Value()},
@@ -131,6 +169,7 @@ TaskStatus read_status(Workspace& workspace, const Task& task) {
     status.next = next_before_approval(task, status.lifecycle);
     return status;
   }
+  status.sighting = last_sighting(task);
   const auto result = result_of(workspace, task, state);
   status.verified = is_verified(state, result);
   status.lifecycle = lifecycle_of_plan(task.task_dir(state), status.verified ? result : "");
@@ -138,7 +177,8 @@ TaskStatus read_status(Workspace& workspace, const Task& task) {
       edited_files(task, *state.approval).empty() ? Approval::current : Approval::lapsed;
   if (const auto unfinished = state.unfinished(); unfinished.empty()) {
     status.next = next_closing_command(workspace, status);
-  } else if (status.approval == Approval::lapsed) {
+  } else if (status.approval == Approval::lapsed ||
+             (state.approval->elsewhere && !has_consent(task, state.approval->snapshot))) {
     status.next = approve_command(task, *state.approval);
   } else {
     status.next = fmt::format("git okstra {} --task {}", next_stage_command(state, unfinished),
@@ -174,6 +214,7 @@ std::string status_as_text(const TaskStatus& status) {
                     remark_on(state, board, verdicts, stage)});
   }
   append(lines, in_columns(rows, "  "));
+  append(lines, remote_as_text(status));
   append(lines, lifecycle_as_text(status.lifecycle));
   if (!status.next.empty()) {
     lines.push_back("next: " + status.next);
@@ -196,6 +237,7 @@ Value status_as_json(const TaskStatus& status) {
                              {"tokens", totals.tokens},
                              {"cost_usd", totals.cost_usd},
                              {"next", status.next.empty() ? Value() : Value(status.next)},
+                             {"remote", remote_as_json(status)},
                              {"stages", Value::list(state.plan.stages, [&](const Stage& stage) {
                                 return stage_as_json(status, board, verdicts, stage);
                               })}});

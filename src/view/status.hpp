@@ -3,6 +3,7 @@
 #include <string>
 
 #include "ledger/task.hpp"
+#include "ledger/team/sighting.hpp"
 #include "ledger/workspace.hpp"
 #include "run/monitor.hpp"
 #include "util/value.hpp"
@@ -20,6 +21,7 @@ struct TaskStatus {
   Approval approval = Approval::none;
   bool verified = false;
   Lifecycle lifecycle;
+  std::optional<Sighting> sighting;
   std::string next;  ///< A command; empty if nothing is left to do.
 };
 

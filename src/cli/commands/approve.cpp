@@ -8,10 +8,27 @@
 namespace okstra::cli {
 namespace {
 
+/// With no file, the plan is the one that was approved in another clone.
+PendingApproval pending_approval(Workspace& workspace, const Arguments& arguments) {
+  if (arguments.has("FILE")) {
+    return prepare_approval(workspace, approval_request(arguments, arguments.value("FILE")));
+  }
+  const auto key = key_choice(arguments);
+  if (key.empty()) {
+    throw misuse("approve needs the plan's FILE")
+        .hint("or, for a plan that a team has approved: git okstra approve --task GROUP/ID");
+  }
+  for (const auto* flag : {"--base-ref", "--post", "--setup"}) {
+    if (arguments.has(flag)) {
+      throw misuse("'{}' changes the approval, so it needs the plan's FILE", flag);
+    }
+  }
+  return recorded_approval(workspace, {workspace.location().common_dir, key.resolve("", "")});
+}
+
 Exit approve(const Arguments& arguments) {
   Workspace workspace(Git::here());
-  const auto pending =
-      prepare_approval(workspace, approval_request(arguments, arguments.value("FILE")));
+  const auto pending = pending_approval(workspace, arguments);
   approve_with_consent(workspace, pending, arguments);
   auto session = session_for(std::move(workspace), pending.task);
   refresh_contexts(session);
@@ -33,11 +50,11 @@ Command approve_command() {
   return {.name = "approve",
           .summary = "Show the commands that a plan will run, ask, and snapshot it",
           .example = "git okstra approve plan.md",
-          .parameters =
-              combined({{{.names = "FILE", .help = "A Stage Map or a tasks.md", .required = true}},
-                        approval_parameters(),
-                        {{"--try", "Run the setup and the suite once in a scratch worktree first"},
-                         json_flag()}}),
+          .parameters = combined(
+              {{{"FILE", "A Stage Map or a tasks.md; without it, the team's plan for --task"}},
+               approval_parameters(),
+               {{"--try", "Run the setup and the suite once in a scratch worktree first"},
+                json_flag()}}),
           .run = approve};
 }
 

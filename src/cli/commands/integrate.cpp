@@ -10,6 +10,7 @@ namespace {
 
 Exit merge_done_stages(const Arguments& arguments) {
   auto session = open_session(arguments);
+  session.share();
   const auto commit = integrate(session);
   const auto status = read_status(session.workspace, session.task);
   const auto stages = status.state.ids_with(Status::done);

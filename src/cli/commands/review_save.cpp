@@ -55,6 +55,7 @@ Exit save_from_text(const Arguments& arguments) {
   }
   const auto review = read_standard_input(max_document_bytes);
   auto session = session_of_review(Git::here(), arguments, review);
+  session.share();
   const auto state = session.task.load();
   const auto blocks = blocks_in(review, session.task, state);
   const auto paths =

@@ -10,7 +10,7 @@ namespace {
 Exit release(const Arguments& arguments) {
   auto session = open_session(arguments);
   const auto id = chosen_stage(session, arguments);
-  release_stage(session, id);
+  release_stage(session, id, arguments.has("--force") ? Manners::take_over : Manners::yield);
   if (arguments.has("--json")) {
     answer_json(versioned({{"ok", true}, {"stage", id}}));
   } else {
@@ -25,7 +25,10 @@ Command stage_release_command() {
   return {.name = "stage release",
           .summary = "Give a stage up, and keep its work",
           .example = "git okstra stage release 2",
-          .parameters = {stage_argument(), task_option(), json_flag()},
+          .parameters = {stage_argument(),
+                         {"--force", "Release a stage that another clone holds"},
+                         task_option(),
+                         json_flag()},
           .run = release};
 }
 

@@ -3,7 +3,6 @@
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "gate/hook_health.hpp"
-#include "ledger/snapshot.hpp"
 #include "stage/amend.hpp"
 #include "stage/start.hpp"
 #include "util/json.hpp"
@@ -13,9 +12,8 @@ namespace {
 
 /// Standard output is the worktree's path alone, for `cd "$(...)"`.
 Exit enter(Session& session, std::string_view stage, const Arguments& arguments) {
-  require_consent(session.task, session.task.load().approved());
   restore_gates(session.workspace.git());
-  const auto reservation = reserve_stage(session, stage, Driver::person);
+  const auto reservation = reserve_stage(session, stage, Driver::person, Commands::run);
   const auto worktree = prepare_stage(session, reservation, Commands::run);
   const auto state = session.task.load();
   if (const auto trouble = hook_trouble(Git::at(worktree))) {

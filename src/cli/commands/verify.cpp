@@ -9,6 +9,7 @@ namespace {
 
 Exit verify(const Arguments& arguments) {
   auto session = open_session(arguments);
+  session.share();
   return announce_verification(session, verify_result(session, audit_reviews), arguments);
 }
 

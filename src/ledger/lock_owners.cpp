@@ -1,4 +1,4 @@
-#include "stage/lock_owners.hpp"
+#include "ledger/lock_owners.hpp"
 
 #include <array>
 #include <map>

@@ -1,4 +1,4 @@
-#include "stage/git_operation.hpp"
+#include "ledger/git_operation.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -7,8 +7,8 @@
 #include <chrono>
 
 #include "git/command_repository.hpp"
+#include "ledger/lock_owners.hpp"
 #include "ledger/task_key.hpp"
-#include "stage/lock_owners.hpp"
 #include "util/job.hpp"
 
 namespace okstra {
@@ -54,11 +54,6 @@ void settle_dead_notes(const Location& repository) {
   }
 }
 
-std::vector<Path> locks_for_move(const Location& repository, const std::string& ref) {
-  return {repository.common_dir / (ref + ".lock"),
-          repository.common_dir / "reftable" / "tables.list.lock"};
-}
-
 std::vector<Path> locks_for_deletion(const Location& repository, const std::string& ref) {
   auto locks = locks_for_move(repository, ref);
   locks.push_back(repository.common_dir / "packed-refs.new");
@@ -84,6 +79,11 @@ GitOperation::GitOperation(const Git& git, const std::vector<Path>& locks)
 
 GitOperation::~GitOperation() {
   ::unlink(note_.c_str());
+}
+
+std::vector<Path> locks_for_move(const Location& repository, const std::string& ref) {
+  return {repository.common_dir / (ref + ".lock"),
+          repository.common_dir / "reftable" / "tables.list.lock"};
 }
 
 std::vector<Path> locks_for_commit(const Location& worktree, const std::string& branch) {

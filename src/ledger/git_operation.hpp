@@ -31,6 +31,9 @@ class GitOperation {
   std::optional<Lock> held_;
 };
 
+/// What moving a ref may lock.
+std::vector<Path> locks_for_move(const Location& repository, const std::string& ref);
+
 /// What staging, committing and merging may lock in a stage's worktree.
 std::vector<Path> locks_for_commit(const Location& worktree, const std::string& branch);
 

@@ -1,0 +1,86 @@
+#include "cli/commands.hpp"
+#include "cli/session.hpp"
+#include "cli/terminal.hpp"
+#include "ledger/selection.hpp"
+#include "ledger/team/remote.hpp"
+#include "stage/amend.hpp"
+#include "util/json.hpp"
+#include "view/status.hpp"
+
+namespace okstra::cli {
+namespace {
+
+/// Those on the remote, and those here that have a plan to share.
+std::vector<TaskKey> keys_to_sync(const Workspace& workspace, const Remote& remote,
+                                  const std::string& wanted) {
+  auto keys = remote.tasks();
+  if (!wanted.empty()) {
+    const auto key = TaskKey::parse(wanted);
+    return {contains(keys, key) ? key : existing_task(workspace.location(), key).key()};
+  }
+  for (const auto& task : all_tasks(workspace.location().common_dir)) {
+    if (!contains(keys, task.key()) && task.load().approval) {
+      keys.push_back(task.key());
+    }
+  }
+  return keys;
+}
+
+TaskStatus sync_task(const Workspace& workspace, const TaskKey& key) {
+  auto session = session_for(Workspace(workspace.git()), {workspace.location().common_dir, key});
+  exchange_rows(session.workspace, session.task);
+  refresh_contexts(session);
+  return read_status(session.workspace, session.task);
+}
+
+void narrate_next(const TaskStatus& status) {
+  if (!status.next.empty() && !status.next.starts_with("git okstra sync")) {
+    narrate("next: " + status.next);
+  }
+}
+
+Exit sync_tasks(const Arguments& arguments) {
+  Workspace workspace(Git::here());
+  const auto remote = Remote::configured(workspace);
+  if (!remote) {
+    throw misuse("there is no remote to share tasks through")
+        .hint("name one: git config okstra.remote origin");
+  }
+  std::vector<TaskStatus> statuses;
+  Exit exit = Exit::done;
+  // One task that cannot be used does not keep the others from arriving.
+  for (const auto& key : keys_to_sync(workspace, *remote, arguments.value("--task"))) {
+    try {
+      statuses.push_back(sync_task(workspace, key));
+    } catch (const Error& error) {
+      print_error(error);
+      exit = std::max(exit, error.exit);
+    }
+  }
+  if (arguments.has("--json")) {
+    answer_json(versioned({{"ok", exit == Exit::done},
+                           {"remote", remote->name()},
+                           {"tasks", Value::list(statuses, status_as_json)}}));
+    return exit;
+  }
+  for (const auto& status : statuses) {
+    answer(first_line(status_as_text(status)));
+    narrate_next(status);
+  }
+  if (statuses.empty() && exit == Exit::done) {
+    answer(fmt::format("no task has a plan, here or on '{}'", remote->name()));
+  }
+  return exit;
+}
+
+}  // namespace
+
+Command sync_command() {
+  return {.name = "sync",
+          .summary = "Exchange the tasks' state with okstra.remote",
+          .example = "git okstra sync",
+          .parameters = {task_option(), json_flag()},
+          .run = sync_tasks};
+}
+
+}  // namespace okstra::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "git/git.hpp"
+
+namespace okstra {
+
+/// A commit of okstra's own records, which no filter, hook or signature has a part in.
+struct CommitDraft {
+  Oid base;                 ///< The first parent, whose files it keeps; empty to start with none.
+  std::vector<Oid> merged;  ///< Further parents, which give it no file.
+  std::map<std::string, std::string> files;  ///< Added or replaced, by path.
+  std::string author;
+  std::string message;
+};
+
+/// Writes its objects with one process, and moves no ref.
+Oid make_commit(const Git& git, const CommitDraft& draft);
+
+}  // namespace okstra

@@ -1,0 +1,87 @@
+#include "ledger/transaction.hpp"
+
+#include "ledger/card.hpp"
+#include "ledger/log.hpp"
+#include "ledger/team/shared_log.hpp"
+#include "util/clock.hpp"
+
+namespace okstra {
+namespace {
+
+Lock lock_log(const Task& task) {
+  return Lock::acquire(task.lock_path("log"));
+}
+
+std::unique_ptr<SharedLog> fetched_log(Workspace& workspace, const Task& task) {
+  auto remote = Remote::configured(workspace);
+  return remote ? std::make_unique<SharedLog>(workspace, std::move(*remote), task) : nullptr;
+}
+
+/// The stages whose cards the event puts out of date.
+Strings stages_moved_by(const Event& event, const TaskState& state) {
+  return std::visit(
+      [&]<typename Kind>(const Kind& row) -> Strings {
+        if constexpr (std::is_same_v<Kind, Approved> || std::is_same_v<Kind, Folded>) {
+          return state.ids_with(Status::started);
+        } else if constexpr (requires { row.stage; }) {
+          return {row.stage};
+        } else {
+          return {};
+        }
+      },
+      event);
+}
+
+}  // namespace
+
+Transaction::Transaction(Workspace& workspace, Task task, Reach reach)
+    : task_(std::move(task)),
+      by_(workspace.identity()),
+      lock_(lock_log(task_)),
+      shared_(reach == Reach::team ? fetched_log(workspace, task_) : nullptr),
+      state_(task_.load()) {}
+
+Transaction::~Transaction() = default;
+
+void Transaction::record(Event event) {
+  // A card goes before its row is written and comes back after, so a crash leaves no wrong one.
+  const auto moved = stages_moved_by(event, state_);
+  for (const auto& id : moved) {
+    remove_card(task_, id);
+  }
+  LogRow row{std::move(event), timestamp(), by_};
+  if (shared_ && !shared_->offer(row)) {
+    state_ = task_.load();
+    throw Outrun();
+  }
+  append_row(task_.log_path(), row);
+  state_.rows.push_back(std::move(row));
+  state_ = task_.fold(std::move(state_.rows));
+  write_cards(task_, state_, moved);
+}
+
+void exchange_rows(Workspace& workspace, const Task& task) {
+  if (auto remote = Remote::configured(workspace)) {
+    const auto lock = lock_log(task);
+    SharedLog shared(workspace, std::move(*remote), task);
+    // A task that is still a brief or an analysis has nothing for a team to divide.
+    if (task.load().approval) {
+      shared.send();
+    }
+  }
+}
+
+void fetch_rows(Workspace& workspace, const Task& task) {
+  if (auto remote = Remote::configured(workspace)) {
+    const auto lock = lock_log(task);
+    const SharedLog shared(workspace, std::move(*remote), task);
+  }
+}
+
+void adopt_fetched_rows(Workspace& workspace, const Task& task) {
+  const auto lock = lock_log(task);
+  adopt_state(workspace, task, CloneName::of(workspace.location().common_dir),
+              workspace.commit(task.key().state_ref()).id);
+}
+
+}  // namespace okstra

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "stage/session.hpp"
+
+namespace okstra {
+
+/// Integrating, reviewing and verifying the whole.
+inline constexpr std::string_view conclusion_duty = "conclusion";
+
+/// Reviewing one stage, under per-task review.
+std::string review_duty(std::string_view stage);
+
+/// Work that one run does at a time. A kernel lock keeps it from the others in this clone and, with
+/// a remote, a row keeps it from other clones. A clone that is killed keeps its duty, and resumes.
+class Duty {
+ public:
+  /// Nothing if anyone holds it.
+  static std::optional<Duty> try_take(Session& session, std::string_view name, Manners manners);
+
+  /// Waits for the runs of this clone, and gives nothing if another clone holds it.
+  static std::optional<Duty> await(Session& session, std::string_view name, Manners manners);
+
+  /// The same, with a refusal in place of nothing.
+  static Duty take(Session& session, std::string_view name, Manners manners);
+
+  Duty(Duty&&) = default;
+  Duty& operator=(Duty&&) = delete;
+  ~Duty();
+
+ private:
+  Duty(Lock lock, std::string_view name) : lock_(std::move(lock)), name_(name) {}
+
+  static std::optional<Duty> claim(Session& session, Lock lock, std::string_view name,
+                                   Manners manners);
+
+  Lock lock_;
+  std::string name_;
+  std::unique_ptr<Session> shared_through_;  ///< Its own, as it may end on another thread.
+};
+
+}  // namespace okstra

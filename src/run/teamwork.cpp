@@ -1,0 +1,81 @@
+#include "run/teamwork.hpp"
+
+#include "run/duty.hpp"
+#include "run/vigil.hpp"
+#include "stage/verify.hpp"
+#include "util/error.hpp"
+
+namespace okstra {
+
+Strings work_elsewhere(const TaskState& state) {
+  Strings work;
+  for (const auto& id : state.ids_with(Status::started)) {
+    const auto& progress = state.progress(id);
+    if (progress.holder.is_elsewhere() && progress.start.driver == Driver::run &&
+        !progress.paused) {
+      work.push_back(fmt::format("stage {} ({})", id, progress.holder.describe()));
+    }
+  }
+  for (const auto& [duty, holder] : state.duties) {
+    if (holder.is_elsewhere()) {
+      work.push_back(fmt::format("the {} ({})", duty, holder.describe()));
+    }
+  }
+  return work;
+}
+
+std::optional<LogRow> verified_elsewhere(Session& session) {
+  const auto state = session.task.load();
+  const auto latest = std::find_if(state.rows.rbegin(), state.rows.rend(), [](const auto& row) {
+    return std::holds_alternative<Verified>(row.event);
+  });
+  if (latest == state.rows.rend() || latest->clone.empty() ||
+      !is_verified(state, std::get<Verified>(latest->event).commit)) {
+    return std::nullopt;
+  }
+  return *latest;
+}
+
+void announce_verified_elsewhere(Session& session, const LogRow& row) {
+  session.user->tell(
+      fmt::format("{} has reviewed and verified the result in clone {}", row.by, row.clone));
+  const auto& commit = std::get<Verified>(row.event).commit;
+  const auto branch = session.task.key().result_branch();
+  if (session.workspace.branch_tip(branch) != commit) {
+    session.user->warn(
+        fmt::format("the verified result is {}, and '{}' here is not that commit", commit, branch));
+  }
+}
+
+void await_conclusion(Session& session) {
+  Vigil vigil(session);
+  while (!verified_elsewhere(session)) {
+    const auto state = session.task.load();
+    if (!state.unfinished().empty()) {
+      return;
+    }
+    if (state.holder_of(conclusion_duty) == nullptr) {
+      throw refusal("the clone that integrated and reviewed has stopped before a verified result")
+          .hint("see why: git okstra log; to take the work up here, run this again");
+    }
+    vigil.keep(work_elsewhere(state));
+  }
+}
+
+void sign_off(Session& session) {
+  if (!session.is_shared()) {
+    return;
+  }
+  const auto state = session.task.load();
+  auto left = state.ids_with(Status::started);
+  std::erase_if(left, [&](const auto& id) {
+    const auto& progress = state.progress(id);
+    return progress.holder.is_elsewhere() || progress.paused || !try_hold_stage(session.task, id);
+  });
+  if (!left.empty()) {
+    session.record(Paused{std::move(left)});
+  }
+  session.share();
+}
+
+}  // namespace okstra

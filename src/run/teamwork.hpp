@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "stage/session.hpp"
+
+namespace okstra {
+
+// What a run has to know of the runs in other clones, and to tell them.
+
+/// What the runs of other clones are working on, as in "stage 3 (Ann, since ...)". A stage that a
+/// person holds, or that a run has stopped at, is not among them: no news of it is due.
+Strings work_elsewhere(const TaskState& state);
+
+/// The row in which another clone verified the task as it stands, if one did.
+std::optional<LogRow> verified_elsewhere(Session& session);
+void announce_verified_elsewhere(Session& session, const LogRow& row);
+
+/// Returns once the clone that holds the conclusion has verified the result or opened a fix stage.
+/// Refuses if it ends otherwise: what stopped it would stop this run too.
+void await_conclusion(Session& session);
+
+/// Tells the other clones which stages this run leaves unfinished, and sends them its last notes.
+void sign_off(Session& session);
+
+}  // namespace okstra

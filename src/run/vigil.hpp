@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <string>
+
+#include "stage/session.hpp"
+#include "util/clock.hpp"
+
+namespace okstra {
+
+/// A run's wait for news from other clones. A git remote tells nobody of a change, so it has to be
+/// asked, ever more seldom while nothing happens.
+class Vigil {
+ public:
+  explicit Vigil(Session& session);
+
+  /// How long to sleep before the next look().
+  [[nodiscard]] std::chrono::milliseconds pause() const { return pause_; }
+
+  /// Asks the remote. Being out of reach is a warning, and counts as no news.
+  void look();
+
+  /// For a run with nothing else to do: says what it waits for, sleeps and looks. Refuses once
+  /// there has been no news for `okstra.waitLimit` seconds.
+  void keep(const Strings& awaited);
+
+ private:
+  Session* session_;
+  std::chrono::milliseconds pause_;
+  std::size_t rows_seen_ = 0;
+  Stopwatch silence_;
+  Strings announced_;
+  bool is_cut_off_ = false;
+};
+
+}  // namespace okstra
