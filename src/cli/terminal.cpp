@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <atomic>
+
 #include "cli/screen.hpp"
 #include "util/environment.hpp"
 #include "util/escape.hpp"
@@ -15,6 +17,20 @@ constexpr std::string_view red = "\x1b[1;31m";
 constexpr std::string_view yellow = "\x1b[33m";
 
 Screen screen;
+std::atomic<bool> is_defused = false;
+
+/// The runner obeys a line that starts with `::`, and one that has `##[` anywhere.
+void put_story(const std::string& text) {
+  if (!is_defused) {
+    screen.put(stderr, text);
+    return;
+  }
+  std::string lines;
+  for (const auto& line : split(text, '\n')) {
+    lines += fmt::format("| {}\n", replace_all(line, "##[", "## ["));
+  }
+  screen.put(stderr, lines);
+}
 
 std::string as_lines(std::string_view text) {
   auto lines = printable(text);
@@ -36,9 +52,7 @@ class TerminalUser : public User {
  public:
   void tell(std::string_view line) override { narrate(line); }
 
-  void warn(std::string_view line) override {
-    screen.put(stderr, labelled("warning", yellow, line));
-  }
+  void warn(std::string_view line) override { put_story(labelled("warning", yellow, line)); }
 
   std::optional<std::string> ask(std::string_view question, std::string_view recommended) override {
     if (!is_interactive()) {
@@ -66,7 +80,7 @@ void answer_json(const Value& value) {
 }
 
 void narrate(std::string_view text) {
-  screen.put(stderr, as_lines(text));
+  put_story(as_lines(text));
 }
 
 void print_error(const Error& error) {
@@ -74,7 +88,11 @@ void print_error(const Error& error) {
   for (const auto& hint : error.hints) {
     text += labelled("hint", yellow, hint);
   }
-  screen.put(stderr, text);
+  put_story(text);
+}
+
+void defuse_narration() {
+  is_defused = true;
 }
 
 bool can_redraw() {

@@ -19,6 +19,9 @@ void answer_json(const Value& value);
 void narrate(std::string_view text);
 void print_error(const Error& error);
 
+/// From now on, no line on standard error can be read as a command by GitHub's runner.
+void defuse_narration();
+
 /// Whether standard error is a terminal that can redraw lines.
 bool can_redraw();
 

@@ -38,17 +38,54 @@ std::string as_arguments(const Strings& paths, std::string (*spelled)(const std:
 }  // namespace
 
 void Ruling::add(std::optional<Error> objection) {
-  if (objection) {
+  if (objection && std::ranges::none_of(objections, [&](const Error& earlier) {
+        return earlier.message == objection->message && earlier.details == objection->details;
+      })) {
     objections.push_back(std::move(*objection));
   }
 }
 
 void Ruling::add(const Diagnostics& diagnostics) {
+  append(places, diagnostics);
   if (has_errors(diagnostics)) {
     add(object_to_documents(diagnostics));
   } else {
     append(warnings, format_diagnostics(diagnostics));
   }
+}
+
+void Ruling::add_strays(const Card& card, const Strings& strays, std::string_view undo) {
+  for (const auto& path : strays) {
+    Reporter(path, places)
+        .error(1, "scope", fmt::format("{} may not change this file", card.label));
+  }
+  add(object_to_strays(card, strays, undo));
+}
+
+Error may_not_go(const Misplaced& misplaced, std::string_view cause) {
+  return refusal("commit {} may not go to '{}': it belongs to stage {} of '{}', and {}",
+                 abbreviated(misplaced.commit), misplaced.destination, misplaced.stage,
+                 misplaced.task, cause);
+}
+
+Error unfinished_stage(const Misplaced& misplaced) {
+  return may_not_go(misplaced, "that stage is not done")
+      .hint("finish it: git okstra stage done {} --task {}", shell_quote(misplaced.stage),
+            misplaced.task)
+      .hint("work in progress may be pushed to a branch under {}", branch_prefix);
+}
+
+Error added_after_done(const Misplaced& misplaced) {
+  return may_not_go(misplaced, "was not part of the stage when it was done")
+      .hint("put it in a fix stage: git okstra stage fix {} --task {}", misplaced.stage,
+            misplaced.task);
+}
+
+Error unknown_task(const Oid& commit, std::string_view task) {
+  return refusal("commit {} belongs to task '{}', which this clone does not know",
+                 abbreviated(commit), task)
+      .hint("if it is shared, fetch it: git fetch origin '+{0}*:{0}*'", state_ref_prefix)
+      .hint("else share it, where it was carried out: git -c okstra.remote=origin okstra sync");
 }
 
 Error closed_stage(const Card& card) {

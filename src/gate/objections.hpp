@@ -16,10 +16,26 @@ namespace okstra {
 struct Ruling {
   std::vector<Error> objections;
   Strings warnings;
+  Diagnostics places;  ///< The files and lines that some of those are about.
 
+  /// An objection that was raised before is not raised again.
   void add(std::optional<Error> objection);
   void add(const Diagnostics& diagnostics);
+  void add_strays(const Card& card, const Strings& strays, std::string_view undo);
 };
+
+/// A stage's commit on its way to a branch outside `okstra/`.
+struct Misplaced {
+  Oid commit;
+  std::string destination;
+  std::string stage;
+  std::string task;
+};
+
+Error may_not_go(const Misplaced& misplaced, std::string_view cause);
+Error unfinished_stage(const Misplaced& misplaced);
+Error added_after_done(const Misplaced& misplaced);
+Error unknown_task(const Oid& commit, std::string_view task);
 
 /// Where HEAD is in a stage's worktree.
 struct HeadPosition {

@@ -34,15 +34,36 @@ std::string upstream_of(Workspace& workspace, const std::string& ref) {
 
 }  // namespace
 
-std::vector<Oid> settled_tips(Workspace& workspace, const TaskState& state,
-                              std::string_view stage) {
-  const auto& approval = state.approved();
-  std::vector<Oid> tips{state.progress(stage).start.base, approval.base};
-  for (const auto& name : {approval.base_branch, upstream_of(workspace, approval.base_branch)}) {
+Oid stage_base(Workspace& workspace, const TaskState& state, std::string_view stage) {
+  const auto& progress = state.progress(stage);
+  const auto& base = progress.start.base;
+  const bool is_missing =
+      progress.holder.is_elsewhere() && (base.empty() || !workspace.repository().find_commit(base));
+  return is_missing ? state.approved().base : base;
+}
+
+std::vector<Oid> base_branch_tips(Workspace& workspace, const Approved& approval) {
+  const auto& branch = approval.base_branch;
+  Strings names{branch, upstream_of(workspace, branch)};
+  if (approval.elsewhere && names.back().empty() && branch_name(branch) != branch) {
+    for (const auto& remote : workspace.config().subsections("remote")) {
+      names.push_back(fmt::format("refs/remotes/{}/{}", remote, branch_name(branch)));
+    }
+  }
+  std::vector<Oid> tips;
+  for (const auto& name : names) {
     if (const auto tip = name.empty() ? std::nullopt : workspace.repository().find_commit(name)) {
       tips.push_back(tip->id);
     }
   }
+  return tips;
+}
+
+std::vector<Oid> settled_tips(Workspace& workspace, const TaskState& state,
+                              std::string_view stage) {
+  const auto& approval = state.approved();
+  std::vector<Oid> tips{stage_base(workspace, state, stage), approval.base};
+  append(tips, base_branch_tips(workspace, approval));
   for (const auto& id : state.ids_with(Status::done)) {
     if (id != stage) {
       tips.push_back(state.progress(id).done.head);
@@ -53,11 +74,17 @@ std::vector<Oid> settled_tips(Workspace& workspace, const TaskState& state,
 
 OwnChanges own_changes(Workspace& workspace, const TaskState& state, std::string_view stage,
                        const std::vector<Oid>& tips, const Oid& tree) {
+  return own_changes_over(workspace, stage_base(workspace, state, stage),
+                          settled_tips(workspace, state, stage), tips, tree);
+}
+
+OwnChanges own_changes_over(Workspace& workspace, const Oid& base, const std::vector<Oid>& settled,
+                            const std::vector<Oid>& tips, const Oid& tree) {
   auto& repository = workspace.repository();
-  auto commits = repository.history(tips, settled_tips(workspace, state, stage));
+  auto commits = repository.history(tips, settled);
 
   // The base counts even if a rebase has cut it off: its commits were copied, not made here.
-  std::vector<Oid> sources{state.progress(stage).start.base};
+  std::vector<Oid> sources{base};
   append_new(sources, boundary_of(commits));
   for (const auto& tip : tips) {
     if (std::ranges::find(commits, tip, &Commit::id) == commits.end()) {

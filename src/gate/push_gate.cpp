@@ -74,7 +74,7 @@ class TaskJudge {
       const bool accounted_for = sighting.by_trailer || sighting.commit == done.head ||
                                  contains(done.commits, sighting.commit);
       if (!accounted_for) {
-        ruling.add(object_to_scope(stage, sighting.commit));
+        judge_scope(stage, sighting.commit, ruling);
       }
       if (!is_okstras_own(outgoing_.destination)) {
         ruling.add(object_to_publishing(stage, sighting.commit, accounted_for));
@@ -83,30 +83,24 @@ class TaskJudge {
   }
 
  private:
-  std::optional<Error> object_to_scope(const std::string& stage, const Oid& commit) {
+  void judge_scope(const std::string& stage, const Oid& commit, Ruling& ruling) {
     const auto card = card_of(state_, stage);
     const auto own = own_changes(workspace_, state_, stage, {commit}, commit);
-    return object_to_strays(card, card.scope.strays(own.paths), restore_command(own.baseline));
+    ruling.add_strays(card, card.scope.strays(own.paths), restore_command(own.baseline));
   }
 
   std::optional<Error> object_to_publishing(const std::string& stage, const Oid& commit,
                                             bool accounted_for) const {
     const auto key = task_.key().text();
-    const auto refuse = [&](std::string_view cause) {
-      return refusal("commit {} may not go to '{}': it belongs to stage {} of '{}', and {}",
-                     abbreviated(commit), outgoing_.destination, stage, key, cause);
-    };
+    const Misplaced misplaced{commit, outgoing_.destination, stage, key};
     if (!state_.is(Status::done, stage)) {
-      return refuse("that stage is not done")
-          .hint("finish it: git okstra stage done {} --task {}", shell_quote(stage), key)
-          .hint("work in progress may be pushed to a branch under {}", branch_prefix);
+      return unfinished_stage(misplaced);
     }
     if (!accounted_for) {
-      return refuse("was not part of the stage when it was done")
-          .hint("put it in a fix stage: git okstra stage fix {} --task {}", stage, key);
+      return added_after_done(misplaced);
     }
     if (const auto lacking = verdicts_.shortfall(stage)) {
-      return refuse(*lacking).hint("review it: git okstra review --task {}", key);
+      return may_not_go(misplaced, *lacking).hint("review it: git okstra review --task {}", key);
     }
     if (owes_last_review(state_) && is_whole_result()) {
       return refusal("the result of '{}' may not go to '{}': its last review is missing", key,
@@ -136,9 +130,7 @@ void object_to_unknown_tasks(const Path& common_dir, const std::vector<Commit>& 
   for (const auto& commit : commits) {
     for (const auto& name : stages_in_trailers(commit.message)) {
       if (seen.insert(name.task.text()).second && !Task(common_dir, name.task).exists()) {
-        ruling.add(refusal("commit {} belongs to task '{}', which this clone does not know",
-                           abbreviated(commit.id), name.task.text())
-                       .hint("run the check in the clone where the task was carried out"));
+        ruling.add(unknown_task(commit.id, name.task.text()));
       }
     }
   }

@@ -69,6 +69,13 @@ std::vector<CommandRun> run_commands(const Site& site, const Strings& commands,
   return runs;
 }
 
+Strings commands_still_to_run(Strings commands, const std::set<std::string>& passed) {
+  std::erase_if(commands, [&](const auto& command) {
+    return passed.contains(command) && command.find("OKSTRA_") == std::string::npos;
+  });
+  return commands;
+}
+
 void run_setup(const Site& site, const Plan& plan) {
   if (!plan.setup.empty()) {
     run_commands(site, {plan.setup}, "setup command");

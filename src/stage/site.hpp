@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,9 @@ Site consented_site(Session& session, const TaskState& state, const Git& worktre
 /// `kind` says what they are, as in "post command".
 std::vector<CommandRun> run_commands(const Site& site, const Strings& commands,
                                      std::string_view kind);
+
+/// Many stages name one command. On one tree it runs once, unless it asks which stage it is for.
+Strings commands_still_to_run(Strings commands, const std::set<std::string>& passed);
 
 void run_setup(const Site& site, const Plan& plan);
 

@@ -51,11 +51,7 @@ void run_checks(Session& session, const TaskState& state, Verified& outcome) {
   std::set<std::string> passed;
   for (const auto& id : state.planned_ids()) {
     const auto& stage = state.stage(id);
-    // Many stages name one command. It runs once, unless it asks which stage it is run for.
-    auto commands = stage.post;
-    std::erase_if(commands, [&](const auto& command) {
-      return passed.contains(command) && command.find("OKSTRA_") == std::string::npos;
-    });
+    const auto commands = commands_still_to_run(stage.post, passed);
     site.variables["OKSTRA_STAGE"] = id;
     session.paperwork.context(session.task, state, stage, checkout.path());
     if (survives(session, outcome, label(stage),

@@ -1,5 +1,6 @@
 #include "bundle/project_home.hpp"
 #include "cli/commands.hpp"
+#include "cli/github.hpp"
 #include "cli/terminal.hpp"
 #include "document/project.hpp"
 #include "gate/hook_health.hpp"
@@ -10,18 +11,52 @@
 namespace okstra::cli {
 namespace {
 
+/// In a stage's worktree they would be outside its scope.
+bool takes_project_files(const Git& git) {
+  return !git.location().top.empty() && !current_branch(git).value_or("").starts_with("okstra/");
+}
+
 Strings create_project_files(const Git& git, const std::string& id) {
-  // In a stage's worktree they would be outside its scope.
-  if (git.location().top.empty() || current_branch(git).value_or("").starts_with("okstra/")) {
+  if (!takes_project_files(git)) {
     return {};
   }
   return create_project(git.location().top, id.empty() ? default_project_id(git.location()) : id);
 }
 
+Workflows create_workflows(const Git& git, const std::string& service) {
+  if (service.empty()) {
+    return {};
+  }
+  if (service != "github") {
+    throw misuse("'--ci {}' is not known: there are workflows only for 'github'", service)
+        .hint("on another service, run: git okstra check BASE..HEAD");
+  }
+  if (!takes_project_files(git)) {
+    throw misuse("the workflows need a worktree that is not on a branch under okstra/")
+        .hint("repeat this in your main checkout");
+  }
+  return write_github_workflows(git.location().top);
+}
+
+Strings notes_on(const Workflows& workflows) {
+  Strings notes;
+  for (const auto& path : workflows.kept) {
+    notes.push_back(fmt::format(
+        "kept '{}', which differs from the template; to replace it, delete it first", path));
+  }
+  if (!workflows.created.empty()) {
+    notes.emplace_back("commit the workflows, and set the repository variables that they list");
+  }
+  return notes;
+}
+
 Exit init(const Arguments& arguments) {
   const auto git = Git::here();
-  const auto created = create_project_files(git, arguments.value("--project-id"));
-  const auto [folder, notes] = install_hooks(git, own_executable());
+  const auto workflows = create_workflows(git, arguments.value("--ci"));
+  auto created = create_project_files(git, arguments.value("--project-id"));
+  auto [folder, notes] = install_hooks(git, own_executable());
+  append(created, workflows.created);
+  append(notes, notes_on(workflows));
   if (const auto trouble = hook_trouble(git)) {
     throw refusal("the hooks are in '{}', but git will not run them", folder.native())
         .with_details({*trouble})
@@ -48,6 +83,7 @@ Command init_command() {
           .summary = "Install or repair the hooks, and create .okstra/",
           .example = "git okstra init",
           .parameters = {{"--project-id", "A new project's name (default: its folder's)", "ID"},
+                         {"--ci", "Also write the workflows for this service: github", "SERVICE"},
                          json_flag()},
           .run = init};
 }

@@ -74,6 +74,9 @@ Diagnostics validate_files(const Arguments& arguments) {
 
 Diagnostics validate_project(const Arguments& arguments) {
   if (arguments.has("--type") || arguments.has("--brief")) {
+    if (arguments.has("--changed")) {
+      throw misuse("'--changed' cannot be combined with '--type' or '--brief'");
+    }
     throw misuse("'--type' and '--brief' need a file").hint("git okstra validate FILE --type TYPE");
   }
   Workspace workspace(Git::here());
@@ -81,7 +84,13 @@ Diagnostics validate_project(const Arguments& arguments) {
   if (top.empty()) {
     throw misuse("a bare repository has no documents to check").hint("git okstra validate FILE");
   }
-  auto diagnostics = validate_all(validation_context(workspace, files_on_disk(top)));
+  const auto context = validation_context(workspace, files_on_disk(top));
+  Strings changed;
+  for (const auto& name : arguments.values("FILE")) {
+    changed.push_back(located(name).lexically_relative(top));
+  }
+  auto diagnostics =
+      arguments.has("--changed") ? validate_changes(changed, context) : validate_all(context);
   for (auto& diagnostic : diagnostics) {
     diagnostic.file = shown(top / diagnostic.file);
   }
@@ -97,8 +106,9 @@ Value diagnostic_json(const Diagnostic& diagnostic) {
 }
 
 Exit validate(const Arguments& arguments) {
-  const auto diagnostics =
-      arguments.has("FILE") ? validate_files(arguments) : validate_project(arguments);
+  const auto diagnostics = arguments.has("FILE") && !arguments.has("--changed")
+                               ? validate_files(arguments)
+                               : validate_project(arguments);
   const auto errors = static_cast<std::size_t>(
       std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity));
   if (arguments.has("--json")) {
@@ -127,6 +137,7 @@ Command validate_command() {
       .parameters = {{.names = "FILE", .help = "By default, every gated document", .repeats = true},
                      {"--type", "The contract to use, whatever the document says", "TYPE"},
                      {"--brief", "The brief that a report answers", "FILE"},
+                     {"--changed", "Check only the gated documents that these files affect"},
                      json_flag()},
       .run = validate};
 }

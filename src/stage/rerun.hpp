@@ -1,0 +1,13 @@
+#pragma once
+
+#include "gate/objections.hpp"
+#include "stage/session.hpp"
+
+namespace okstra {
+
+/// Runs the setup and these stages' `post` commands on one commit, in a throwaway checkout, and
+/// adds every failure to the ruling. It takes this clone's consent, and reads and writes no
+/// receipt.
+void rerun_stages(Session& session, const Strings& stages, const Oid& commit, Ruling& ruling);
+
+}  // namespace okstra

@@ -1,0 +1,3 @@
+ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+CODEX_API_KEY: ${{ secrets.CODEX_API_KEY }}
+GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
