@@ -83,10 +83,18 @@ class StageAuditor {
   }
 
   /// A commit that was made without the hooks has no trailers, and only its branch gives it away.
-  void audit_tracking_branches() {
+  /// An unfinished stage with no branch here is taken to end at its newest commit.
+  void audit_open_work() {
     for (const auto& stage : state_.plan.stages) {
-      for (const auto& tip : listed(survey_.tracking, stage.id)) {
-        if (tip != state_.progress(stage.id).done.head && !state_.is(Status::untouched, stage.id) &&
+      auto tips = listed(survey_.tracking, stage.id);
+      const auto& progress = state_.progress(stage.id);
+      if (const auto named = listed(survey_.trailers, stage.id); !named.empty() && tips.empty() &&
+                                                                 progress.status != Status::done &&
+                                                                 progress.holder.is_elsewhere()) {
+        tips.push_back(named.front());
+      }
+      for (const auto& tip : tips) {
+        if (tip != progress.done.head && progress.status != Status::untouched &&
             tip != workspace_.branch_tip(task_.key().stage_branch(stage.id))) {
           audit_branch(stage.id, tip);
         }
@@ -224,10 +232,13 @@ class StageAuditor {
       }
     }
     std::erase_if(made, [&](const Oid& id) { return !survey_.commits.contains(id); });
+    if (made.empty()) {
+      return;
+    }
+    audit_scope(state_, stage, made.front(), settled);
     if (state_.is(Status::done, stage)) {
       audit_additions(state_.progress(stage).done, made);
-    } else if (!made.empty()) {
-      audit_scope(state_, stage, made.front(), settled);
+    } else {
       ruling_.add(unfinished_stage(misplaced(stage, made.front())));
     }
   }
@@ -286,7 +297,7 @@ CheckedRange check_range(Workspace& workspace, const Outgoing& range, Receipts r
     if (auto stages = auditor.audit_done(receipts); !stages.empty()) {
       checked.finished.push_back({task, std::move(stages)});
     }
-    auditor.audit_tracking_branches();
+    auditor.audit_open_work();
   }
   return checked;
 }

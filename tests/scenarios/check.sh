@@ -56,12 +56,15 @@ forge_done() {
 
 test_it_refuses_a_stage_until_it_is_done_and_reviewed() {
   found_team 'review_mode: per-task' 1
-  (enter start 1 && commit_file 1.txt one && smuggle)
+  (enter start 1 && commit_file stray one --no-verify && smuggle)
   plain_clone
   judged 1 "git fetch origin '+refs/okstra/tasks/*:refs/okstra/tasks/*'"
   git config okstra.remote origin
   judged 1 'that stage is not done'
-  (as ann && stage_done 1)
+  assert_contains "$ERR" "may not change 'stray'"
+  (as ann && enter path 1 && git reset -q --hard main && commit_file 1.txt one && stage_done && smuggle)
+  git fetch -q
+  git reset -q --hard origin/topic
   judged 1 'its phase B review is missing'
   (as ann && git okstra review)
   judged 0 'CHECK: PASS (1 commit)'
@@ -87,7 +90,7 @@ test_a_commit_made_without_hooks_is_known_by_its_remote_branch() {
   assert_contains "$ERR" "may not change 'stray'"
 }
 
-test_a_commit_after_done_is_refused_and_a_merge_is_not() {
+test_after_done_a_commit_or_a_stray_amendment_is_refused_and_a_merge_is_not() {
   found_team '' 1
   commit_file news 'main has moved'
   git push -q origin main
@@ -100,8 +103,13 @@ test_a_commit_after_done_is_refused_and_a_merge_is_not() {
   (fresh_clone && judged 0 PASS)
   commit_file 1.txt later --no-verify
   smuggle
+  (fresh_clone && judged 1 'was not part of the stage when it was done')
+  git reset -q --hard HEAD~2
+  commit_file stray amended --amend --no-verify
+  smuggle
+  smuggle HEAD "$STAGE"
   fresh_clone
-  judged 1 'was not part of the stage when it was done'
+  judged 1 "may not change 'stray'"
 }
 
 test_a_forged_done_row_does_not_hide_a_stray_file() {
@@ -151,10 +159,6 @@ test_honest_work_passes_merged_or_squashed_and_rerun_tests_the_tip() {
   commit_file news 'main has moved'
   git push -q origin main
   (enter start 1 && commit_file 1.txt one && git merge -q --no-edit main && stage_done)
-  sed -i 's/test -s 1.txt/grep one 1.txt/' plan.md
-  git okstra approve plan.md --yes
-  git checkout -q plan.md
-  git okstra approve plan.md --yes
   complete_stage 2 2.txt
   git okstra integrate
   smuggle "$RESULT"
