@@ -26,6 +26,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/quick_start.cmake)
 add_subdirectory(src)
 
 install(TARGETS git-okstra)

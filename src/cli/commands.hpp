@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/parser.hpp"
 
 namespace okstra::cli {
 
@@ -40,6 +41,6 @@ Command sync_command();
 Command hook_command();
 
 /// Every command, in the order of the help, a group before its subcommands.
-std::vector<Command> all_commands();
+std::vector<Listing> all_commands();
 
 }  // namespace okstra::cli

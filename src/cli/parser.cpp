@@ -15,9 +15,9 @@ std::string key_of(const Parameter& parameter) {
   return split(parameter.names, ',').back();
 }
 
-std::string group_of(const Command& command) {
-  const auto space = command.name.rfind(' ');
-  return space == std::string::npos ? "" : command.name.substr(0, space);
+std::string_view group_of(std::string_view name) {
+  const auto space = name.rfind(' ');
+  return space == std::string_view::npos ? "" : name.substr(0, space);
 }
 
 std::string spelled(const std::string& name) {
@@ -40,11 +40,11 @@ void declare(CLI::App& app, const Parameter& parameter) {
 }
 
 /// Takes the longest run of leading words that names a command, and returns that name.
-std::string take_name(const std::vector<Command>& commands, Strings& words) {
+std::string take_name(const std::vector<Listing>& commands, Strings& words) {
   std::string name;
   while (!words.empty()) {
     const auto longer = name.empty() ? words.front() : name + ' ' + words.front();
-    if (std::ranges::find(commands, longer, &Command::name) == commands.end()) {
+    if (std::ranges::find(commands, longer, &Listing::name) == commands.end()) {
       break;
     }
     name = longer;
@@ -86,15 +86,15 @@ Error unexpected_word(const Command& command, const Strings& subcommands, const 
   return std::move(error).hint("see: {} -h", spelled(command.name));
 }
 
-Exit run(const Command& command, const std::vector<Command>& commands, const Strings& words) {
+Exit run(const Command& command, const std::vector<Listing>& commands, const Strings& words) {
   CLI::App app(command.summary, spelled(command.name));
   app.footer("Example:\n  " + command.example);
   app.get_formatter()->column_width(32);
   Strings subcommands;
   for (const auto& other : commands) {
-    if (group_of(other) == command.name) {
+    if (group_of(other.name) == command.name) {
       subcommands.push_back(split(other.name, ' ').back());
-      app.add_subcommand(subcommands.back(), other.summary);
+      app.add_subcommand(subcommands.back(), other.describe().summary);
     }
   }
   for (const auto& parameter : command.parameters) {
@@ -129,7 +129,7 @@ Exit run(const Command& command, const std::vector<Command>& commands, const Str
 
 }  // namespace
 
-Exit parse_and_run(const std::vector<Command>& commands, Strings words) {
+Exit parse_and_run(const std::vector<Listing>& commands, Strings words) {
   if (words == Strings{"--version"}) {
     answer("git okstra " OKSTRA_VERSION);
     return Exit::done;
@@ -139,8 +139,8 @@ Exit parse_and_run(const std::vector<Command>& commands, Strings words) {
   }
   const Command root{.summary = "Staged, gated and reviewed work for coding agents",
                      .example = "git okstra demo"};
-  const auto found = std::ranges::find(commands, take_name(commands, words), &Command::name);
-  return run(found == commands.end() ? root : *found, commands, words);
+  const auto found = std::ranges::find(commands, take_name(commands, words), &Listing::name);
+  return run(found == commands.end() ? root : found->describe(), commands, words);
 }
 
 }  // namespace okstra::cli

@@ -37,7 +37,7 @@ Strings true_strays(Workspace& workspace, const Task& task, const Card& card, St
 }
 
 std::optional<Error> object_to_missing_receipt(const Git& git, const Task& task, const Card& card) {
-  if (card.gate != Gate::receipt || find_receipt(task, staged_tree(git), card.post)) {
+  if (card.gate != Gate::receipt || find_receipt(task, staged_tree_name(git), card.post)) {
     return std::nullopt;
   }
   return refusal("{} has no receipt for the staged tree", card.label)

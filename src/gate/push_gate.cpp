@@ -1,5 +1,6 @@
 #include "gate/push_gate.hpp"
 
+#include "gate/concerned_tasks.hpp"
 #include "gate/documents.hpp"
 #include "gate/own_changes.hpp"
 #include "gate/stage_commits.hpp"
@@ -35,8 +36,9 @@ struct Sighting {
   bool by_trailer = false;  ///< Rebased, squashed or from another clone.
 };
 
-std::map<std::string, Sighting> sightings_of(Workspace& workspace, const Task& task,
-                                             const TaskState& state, const Outgoing& outgoing,
+std::map<std::string, Sighting> sightings_of(const Task& task, const TaskState& state,
+                                             const std::map<Oid, std::string>& stages,
+                                             const Outgoing& outgoing,
                                              const std::vector<Commit>& commits) {
   std::map<std::string, Sighting> sightings;
   for (const auto& ref : {outgoing.destination, outgoing.source}) {
@@ -45,7 +47,6 @@ std::map<std::string, Sighting> sightings_of(Workspace& workspace, const Task& t
       sightings.emplace(name->stage, Sighting{outgoing.tip});
     }
   }
-  const auto stages = stages_by_commit(workspace, task, state);
   for (const auto& commit : commits) {
     if (const auto found = stages.find(commit.id); found != stages.end()) {
       sightings.emplace(found->second, Sighting{commit.id});
@@ -67,9 +68,9 @@ class TaskJudge {
   TaskJudge(Workspace& workspace, const Task& task, const Outgoing& outgoing)
       : workspace_(workspace), task_(task), outgoing_(outgoing), state_(task.load()) {}
 
-  void judge(const std::vector<Commit>& commits, Ruling& ruling) {
-    for (const auto& [stage, sighting] :
-         sightings_of(workspace_, task_, state_, outgoing_, commits)) {
+  void judge(const std::vector<Commit>& commits, const std::vector<Ref>& branches, Ruling& ruling) {
+    const auto stages = stages_by_commit(workspace_, task_, state_, branches);
+    for (const auto& [stage, sighting] : sightings_of(task_, state_, stages, outgoing_, commits)) {
       const auto& done = state_.progress(stage).done;
       const bool accounted_for = sighting.by_trailer || sighting.commit == done.head ||
                                  contains(done.commits, sighting.commit);
@@ -163,12 +164,11 @@ std::size_t judge_outgoing(Workspace& workspace, const Outgoing& outgoing, Unkno
     return 0;
   }
   ruling.add(check_documents(workspace, outgoing.tip, pushed_paths(workspace, commits)));
-  const auto& common_dir = workspace.location().common_dir;
-  for (const auto& task : all_tasks(common_dir)) {
-    TaskJudge(workspace, task, outgoing).judge(commits, ruling);
+  for (const auto& [task, branches] : concerned_tasks(workspace, outgoing, commits)) {
+    TaskJudge(workspace, task, outgoing).judge(commits, branches, ruling);
   }
   if (unknown == UnknownTasks::refuse) {
-    object_to_unknown_tasks(common_dir, commits, ruling);
+    object_to_unknown_tasks(workspace.location().common_dir, commits, ruling);
   }
   return commits.size();
 }

@@ -41,15 +41,15 @@ std::vector<Oid> open_commits(Workspace& workspace, const Task& task, const Task
 }  // namespace
 
 std::map<Oid, std::string> stages_by_commit(Workspace& workspace, const Task& task,
-                                            const TaskState& state) {
+                                            const TaskState& state,
+                                            const std::vector<Ref>& branches) {
   std::map<Oid, std::string> stages;
   for (const auto& id : state.ids_with(Status::done)) {
     for (const auto& commit : state.progress(id).done.commits) {
       stages.emplace(commit, id);
     }
   }
-  const auto prefix = branch_ref(std::string(branch_prefix) + task.key().text() + '/');
-  for (const auto& ref : workspace.repository().refs(prefix)) {
+  for (const auto& ref : branches) {
     const auto name = stage_of_branch(branch_name(ref.name));
     if (!name || state.is(Status::untouched, name->stage)) {
       continue;

@@ -11,6 +11,7 @@ namespace okstra {
 
 /// The stage that each commit was made for, as the ledger and the stage branches tell.
 std::map<Oid, std::string> stages_by_commit(Workspace& workspace, const Task& task,
-                                            const TaskState& state);
+                                            const TaskState& state,
+                                            const std::vector<Ref>& branches);
 
 }  // namespace okstra

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "git/discovery.hpp"
 #include "git/paths.hpp"
 
 namespace okstra {
@@ -71,9 +72,6 @@ std::string without_final_newline(std::string text) {
 
 /// The lines: git directory, common directory, index, whether it is bare, and the top if any.
 Strings describe_repository(const Path& directory, const Variables& variables) {
-  if (!find_program("git")) {
-    throw misuse("cannot find 'git' on PATH").hint("install git 2.38 or later");
-  }
   // Without a work tree git fails at the last question, having answered the others.
   const auto result = run_process(
       {.arguments = {"git", "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir",
@@ -105,6 +103,15 @@ Variables without_repository_variables() {
 }
 
 Git::Git(const Path& directory, Variables variables) : variables_(std::move(variables)) {
+  if (!find_program("git")) {
+    throw misuse("cannot find 'git' on PATH").hint("install git 2.38 or later");
+  }
+  if (auto found = discover_plain_repository(directory, variables_)) {
+    location_ = std::move(found->location);
+    index_file_ = std::move(found->index_file);
+    is_plain_ = true;
+    return;
+  }
   const auto lines = describe_repository(directory, variables_);
   location_ = {.git_dir = lines[0], .common_dir = lines[1]};
   index_file_ = lines[2];
@@ -150,6 +157,7 @@ Git Git::with(const Variables& variables) const {
   Git copy = *this;
   for (const auto& [name, value] : variables) {
     copy.variables_[name] = value;
+    copy.is_plain_ = copy.is_plain_ && !name.starts_with("GIT_");
   }
   return copy;
 }
@@ -205,8 +213,13 @@ Strings Git::paths(const Strings& arguments) const {
 }
 
 Error git_failure(const Strings& arguments, const ProcessResult& result) {
-  return misuse("'git {}' {}", subcommand_of(arguments), result.describe())
-      .with_details(last_lines(result.err.empty() ? result.out : result.err, 40));
+  constexpr int unknown_usage = 129;
+  auto error = misuse("'git {}' {}", subcommand_of(arguments), result.describe())
+                   .with_details(last_lines(result.err.empty() ? result.out : result.err, 40));
+  if (result.exit_code == unknown_usage) {
+    error.hints.emplace_back("this git may be too old; install git 2.38 or later");
+  }
+  return error;
 }
 
 }  // namespace okstra

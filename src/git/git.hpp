@@ -29,7 +29,7 @@ Variables without_repository_variables();
 class Git {
  public:
   /// The repository around the current directory, obeying GIT_DIR, GIT_INDEX_FILE and the rest as
-  /// git itself would. A clear error if there is none, or if git is too old.
+  /// git itself would. A clear error if there is none.
   static Git here();
 
   /// The repository around that directory, whatever the caller's repository variables say.
@@ -46,6 +46,9 @@ class Git {
 
   [[nodiscard]] const Location& location() const { return location_; }
   [[nodiscard]] const Path& index_file() const { return index_file_; }
+
+  /// Whether its files may be read in place of asking git; see discovery.hpp.
+  [[nodiscard]] bool is_plain() const { return is_plain_; }
 
   /// Runs at the top of the worktree, whatever comes of it.
   [[nodiscard]] ProcessResult attempt(const Strings& arguments, std::string input = {}) const;
@@ -69,6 +72,7 @@ class Git {
   Path index_file_;
   Variables variables_;
   std::optional<std::chrono::milliseconds> time_limit_;
+  bool is_plain_ = false;
 };
 
 /// The error for a command that failed, with what git said.

@@ -28,8 +28,11 @@ Strings staged_paths(const Git& git, const Oid& against = {});
 /// The staged bytes. The result serves one thread, and one state of the index.
 FileSource staged_files(const Git& git);
 
-/// The tree that committing now would record.
+/// Stores the tree that committing now would record.
 Oid staged_tree(const Git& git);
+
+/// The name of that tree, which need not be stored.
+Oid staged_tree_name(const Git& git);
 
 /// The files that are neither tracked nor ignored. A nested repository is one, without a slash.
 Strings untracked_paths(const Git& git);

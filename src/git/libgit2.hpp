@@ -17,10 +17,18 @@ inline int check(int code) {
   return code;
 }
 
+/// Comes before any other call. Only the first costs anything.
+inline void start() {
+  static const int started = git_libgit2_init();
+  check(started);
+}
+
 struct Release {
   void operator()(git_blob* blob) const { git_blob_free(blob); }
   void operator()(git_commit* commit) const { git_commit_free(commit); }
   void operator()(git_object* object) const { git_object_free(object); }
+  void operator()(git_odb* database) const { git_odb_free(database); }
+  void operator()(git_odb_object* object) const { git_odb_object_free(object); }
   void operator()(git_reference* reference) const { git_reference_free(reference); }
   void operator()(git_repository* repository) const { git_repository_free(repository); }
   void operator()(git_revwalk* walk) const { git_revwalk_free(walk); }

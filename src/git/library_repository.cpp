@@ -221,8 +221,7 @@ class LibraryRepository final : public CommandRepository {
   }
 
   git_repository* library() {
-    static const int started = git_libgit2_init();
-    check(started);
+    libgit2::start();
     if (!handle_) {
       handle_.emplace();  // Stays null if opening fails, so that it is tried only once.
       handle_ = make(git_repository_open_ext, git().location().common_dir.c_str(),

@@ -3,8 +3,10 @@
 #include <map>
 #include <memory>
 
+#include "git/discovery.hpp"
 #include "git/index.hpp"
 #include "git/paths.hpp"
+#include "git/plain_index.hpp"
 
 namespace okstra {
 namespace {
@@ -13,6 +15,11 @@ constexpr std::string_view branch_prefix = "refs/heads/";
 
 std::string branch_of(std::string_view ref) {
   return ref.starts_with(branch_prefix) ? std::string(ref.substr(branch_prefix.size())) : "";
+}
+
+/// A commit records the objects themselves, whatever `git replace` shows in their place.
+Git as_stored(const Git& git) {
+  return git.with({{"GIT_NO_REPLACE_OBJECTS", "1"}});
 }
 
 /// Takes one answer of `git cat-file --batch` off the front of its output.
@@ -35,7 +42,7 @@ std::optional<std::string> take_blob(std::string_view& output, const std::string
 
 class StagedFiles {
  public:
-  explicit StagedFiles(Git git) : git_(std::move(git)) {}
+  explicit StagedFiles(const Git& git) : git_(as_stored(git)) {}
 
   std::optional<std::string> read(const std::string& given) {
     const auto path = tree_path(given).value_or("");
@@ -106,9 +113,33 @@ class StagedFiles {
   std::map<std::string, std::optional<std::string>> project_files_;
 };
 
+FileSource files_through_git(const Git& git) {
+  const auto files = std::make_shared<StagedFiles>(git);
+  return {.read = [files](const std::string& path) { return files->read(path); },
+          .list = [files](const std::string& folder) { return files->list(folder); }};
+}
+
+Strings changes_through_git(const Git& git, const Oid& against) {
+  Strings arguments{"diff",
+                    "--cached",
+                    "--name-only",
+                    "-z",
+                    "--no-renames",
+                    "--no-relative",
+                    "--ignore-submodules=none"};
+  if (!against.empty()) {
+    arguments.push_back(against);
+  }
+  arguments.emplace_back("--");
+  return as_stored(git).paths(arguments);
+}
+
 }  // namespace
 
 std::optional<std::string> current_branch(const Git& git) {
+  if (const auto head = read_plain_head(git)) {
+    return head->branch;
+  }
   const auto ref = git.query({"symbolic-ref", "--quiet", "HEAD"});
   return ref ? std::optional(branch_of(*ref)) : std::nullopt;
 }
@@ -126,25 +157,35 @@ std::optional<std::string> rebased_branch(const Git& git) {
   return std::nullopt;
 }
 
-Strings staged_paths(const Git& git, const Oid& against) {
-  Strings arguments{"diff",
-                    "--cached",
-                    "--name-only",
-                    "-z",
-                    "--no-renames",
-                    "--no-relative",
-                    "--ignore-submodules=none"};
-  if (!against.empty()) {
-    arguments.push_back(against);
-  }
-  arguments.emplace_back("--");
-  return git.paths(arguments);
+Strings staged_paths(const Git& git, const Oid& against) try {
+  const auto commit = against.empty() ? read_plain_head(git).value_or(Head()).commit : against;
+  return PlainIndex(git).changes_since(commit);
+} catch (const libgit2::Unable&) {
+  return changes_through_git(git, against);
 }
 
-FileSource staged_files(const Git& git) {
-  const auto files = std::make_shared<StagedFiles>(git);
-  return {.read = [files](const std::string& path) { return files->read(path); },
-          .list = [files](const std::string& folder) { return files->list(folder); }};
+FileSource staged_files(const Git& git) try {
+  const auto index = std::make_shared<PlainIndex>(git);
+  const auto read = [index, git](const std::string& path) {
+    try {
+      return index->read(tree_path(path).value_or(""));
+    } catch (const libgit2::Unable&) {
+      return files_through_git(git).read(path);
+    }
+  };
+  const auto list = [index](const std::string& given) {
+    const auto folder = tree_path(given);
+    return folder ? index->list(*folder) : Strings();
+  };
+  return {.read = read, .list = list};
+} catch (const libgit2::Unable&) {
+  return files_through_git(git);
+}
+
+Oid staged_tree_name(const Git& git) try {
+  return PlainIndex(git).tree_name();
+} catch (const libgit2::Unable&) {
+  return staged_tree(git);
 }
 
 }  // namespace okstra

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -85,6 +86,15 @@ Descriptor non_blocking(Descriptor descriptor) {
   return descriptor;
 }
 
+/// Becomes readable when the process exits. Only Linux has such a thing, since 5.3.
+Descriptor process_descriptor([[maybe_unused]] pid_t pid) {
+#ifdef SYS_pidfd_open
+  return Descriptor(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0)));
+#else
+  return {};
+#endif
+}
+
 }  // namespace
 
 Child::Child(const Process& process) : job_(process.job) {
@@ -100,8 +110,12 @@ Child::Child(const Process& process) : job_(process.job) {
   input = non_blocking(std::move(in.writer));
   output = non_blocking(std::move(out.reader));
   errors = non_blocking(std::move(err.reader));
-  ended = std::move(end.reader);
+  ended = process_descriptor(pid_);
+  if (ended) {
+    return;
+  }
 
+  ended = std::move(end.reader);
   // The process stays a zombie until wait(), so its pid cannot pass to a stranger meanwhile.
   watcher_ = std::thread([pid = pid_, writer = std::move(end.writer)]() mutable {
     siginfo_t info{};
@@ -142,9 +156,12 @@ void Child::terminate() {
 
 int Child::wait() {
   if (!exit_code_) {
-    watcher_.join();
+    if (watcher_.joinable()) {
+      watcher_.join();
+    }
     int status = 0;
-    ::waitpid(pid_, &status, 0);
+    while (::waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
+    }
     exit_code_ = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
   }
   return *exit_code_;

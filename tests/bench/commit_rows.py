@@ -1,12 +1,13 @@
 """The pre-commit hook, in a stage's worktree with one file staged."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import ledgers
 import peers
-from lab import SOURCE, Environment, Lab, require
+from lab import SOURCE, Environment, Lab, Word, require
 from measure import Contender, race
 from plans import Stage, layered, stage_map
 from report import Table
@@ -76,12 +77,15 @@ class PendingCommit:
         )
 
     def gate(self) -> Contender:
-        return Contender("okstra", self.worktree, [self.hook], lambda out: not out, self.environment)
+        return self._contender("okstra", [self.hook], lines=0)
 
     def floor(self) -> Contender:
-        words = ["git", "diff", "--cached", "--raw"]
+        command = "git diff --cached --raw"
+        return self._contender(command, command.split(), lines=1)
+
+    def _contender(self, name: str, words: Sequence[Word], lines: int) -> Contender:
         return Contender(
-            " ".join(words), self.worktree, words, lambda out: out.count("\n") == 1, self.environment
+            name, self.worktree, words, lambda out: out.count("\n") == lines, self.environment
         )
 
 

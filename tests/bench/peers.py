@@ -62,7 +62,8 @@ def install(lab: Lab, repository: Path) -> None:
 
 def contenders(lab: Lab, repository: Path, where: Path, as_hook: Environment) -> list[Contender]:
     def contender(name: str, sign: str) -> Contender:
-        return Contender(name, where, [script_of(repository, name)], lambda out: sign in out, as_hook)
+        script = script_of(repository, name)
+        return Contender(name, where, [script], lambda out: sign in out, as_hook)
 
     provide(lab)
     return [contender(name, sign) for name, sign in SIGNS_OF_WORK.items()]

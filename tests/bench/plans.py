@@ -62,6 +62,6 @@ def task_entry(stage: Stage) -> str:
 
 
 def task_list(stages: list[Stage]) -> str:
-    sections = (f"## Task T{stage.number}: Part {stage.number}\n\nWrite it.\n\n" for stage in stages)
+    sections = "".join(f"## Task T{stage.number}: A part\n\nWrite it.\n\n" for stage in stages)
     entries = "".join(map(task_entry, stages))
-    return f"# Tasks\n\n{''.join(sections)}## Graph\n\n```yaml\ntasks:\n{entries}```\n"
+    return f"# Tasks\n\n{sections}## Graph\n\n```yaml\ntasks:\n{entries}```\n"

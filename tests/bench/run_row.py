@@ -57,7 +57,9 @@ def cpu_while_waiting(lab: Lab) -> float | None:
         return None
     count = min(SLOTS, lab.size.graph_stages)
     repository = prepare(lab, [Job(tenths=6000, needs=[])] * count)
-    with subprocess.Popen(RUN, cwd=repository, env=lab.environment, stderr=subprocess.DEVNULL) as okstra:
+    with subprocess.Popen(
+        RUN, cwd=repository, env=lab.environment, stderr=subprocess.DEVNULL
+    ) as okstra:
         try:
             while len(list(repository.parent.glob("*.asleep"))) < count:
                 require(okstra.poll() is None, "the run ended before its workers began")

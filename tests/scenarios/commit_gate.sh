@@ -58,6 +58,19 @@ test_an_unrelated_commit_passes_in_silence_and_reads_no_log() {
   assert_equal "$OUT$ERR$(trailers)" ''
 }
 
+test_a_commit_that_passes_starts_no_git_process() {
+  approve_gated_plan 'gate: receipt' '1;;.okstra/'
+  enter start
+  install_example_report
+  git add -A
+  git okstra stage test
+  expect 0 env GIT_TRACE="$SANDBOX/trace" git-okstra hook pre-commit
+  [[ ! -e $SANDBOX/trace ]] || fail "git was started: $(<"$SANDBOX/trace")"
+  git config okstra.backend git
+  expect 0 env GIT_TRACE="$SANDBOX/trace" git-okstra hook pre-commit
+  assert_contains "$(<"$SANDBOX/trace")" 'git write-tree'
+}
+
 test_a_stray_edit_is_refused_however_it_is_committed() {
   approve_gated_plan '1;;src/'
   enter start

@@ -165,4 +165,23 @@ test_an_unknown_task_passes_the_hook_and_fails_check() {
   git push -q origin main
 }
 
+test_a_task_without_branches_is_loaded_only_if_its_log_names_a_pushed_commit() {
+  local head
+  approve_published_plan 'review_mode: end-loaded' '1;;a'
+  head=$(
+    enter start
+    write a 'work'
+    git add a
+    git -c core.hooksPath=/dev/null commit -q -m 'No trailers'
+    stage_done >&2
+    git rev-parse HEAD
+  )
+  git update-ref -d "refs/heads/$STAGE"
+  refused 1 'review it' git push origin "$head:refs/heads/feature"
+  echo 'damage' >>"$STATE/consumers.jsonl"
+  commit_file unrelated 'mine'
+  git push -q origin main
+  refused 1 'the log is damaged' git push origin "$head:refs/heads/feature"
+}
+
 run_tests

@@ -1,0 +1,59 @@
+# A hook has about two milliseconds, and loading the shared libraries takes ten: libgit2 brings
+# seventeen others along, and parses the system's CA certificates when it starts. This links the
+# archives instead, and leaves out libgit2's network code, which okstra never calls.
+#
+# That needs private names of libgit2, so a trial program has to work first. Where it does not, or
+# an archive is missing, the shared library stays.
+string(COMPARE EQUAL "${CMAKE_BUILD_TYPE}" Release is_release)
+option(OKSTRA_QUICK_START "Link the libraries statically, where that works" ${is_release})
+
+if(NOT OKSTRA_QUICK_START OR OKSTRA_SANITIZE OR OKSTRA_FUZZ OR CMAKE_CROSSCOMPILING
+   OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  return()
+endif()
+
+# Each library's archive where there is one, and else its name.
+function(okstra_find_archives result package)
+  set(found "")
+  foreach(name IN LISTS ARGN)
+    find_library(archive_of_${name} "lib${name}.a" HINTS ${${package}_LIBRARY_DIRS})
+    if(archive_of_${name})
+      list(APPEND found "${archive_of_${name}}")
+    else()
+      list(APPEND found "-l${name}")
+    endif()
+  endforeach()
+  set(${result} "${found}" PARENT_SCOPE)
+endfunction()
+
+set(folder "${CMAKE_CURRENT_LIST_DIR}/quick_start")
+# At a fixed address, the program has no pointers to adjust before it starts.
+set(options -no-pie -static-libstdc++ -static-libgcc -Wl,--as-needed -Wl,--gc-sections)
+foreach(entry git_http_auth_negotiate git_mbedtls_stream_global_init git_smart_subtransport_ssh
+              git_transport_ssh_global_init)
+  list(APPEND options "-Wl,--wrap=${entry}")
+endforeach()
+
+list(REMOVE_ITEM libgit2_STATIC_LIBRARIES ssh2 dl m pthread rt)
+okstra_find_archives(libgit2_archives libgit2 ${libgit2_STATIC_LIBRARIES})
+try_run(quick_start_exit quick_start_links "${CMAKE_BINARY_DIR}/quick_start"
+  SOURCES "${folder}/trial.cpp" "${folder}/no_network.cpp" "${folder}/fmt.cpp"
+  CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${libgit2_INCLUDE_DIRS}"
+  LINK_OPTIONS ${options}
+  LINK_LIBRARIES ${libgit2_archives} fmt::fmt Threads::Threads
+  ARGS "${CMAKE_BINARY_DIR}/quick_start/repository")
+if(NOT quick_start_links OR NOT quick_start_exit EQUAL 0)
+  message(NOTICE "note: the libraries cannot be linked statically here, so okstra starts more slowly")
+  return()
+endif()
+
+set_property(TARGET PkgConfig::libgit2 PROPERTY INTERFACE_LINK_LIBRARIES ${libgit2_archives})
+foreach(package libmd md4c utf8proc yaml)
+  okstra_find_archives(archives ${package} ${${package}_LIBRARIES})
+  set_property(TARGET PkgConfig::${package} PROPERTY INTERFACE_LINK_LIBRARIES ${archives})
+endforeach()
+
+add_library(quick_start OBJECT "${folder}/no_network.cpp" "${folder}/fmt.cpp")
+target_link_libraries(quick_start PUBLIC fmt::fmt INTERFACE $<TARGET_OBJECTS:quick_start>)
+target_link_options(quick_start INTERFACE ${options})
+target_link_libraries(PkgConfig::libgit2 INTERFACE quick_start)

@@ -1,0 +1,74 @@
+#include "gate/concerned_tasks.hpp"
+
+#include <map>
+#include <set>
+#include <unordered_set>
+
+#include "gate/trailers.hpp"
+
+namespace okstra {
+namespace {
+
+std::set<std::string> tasks_named_by(const Outgoing& outgoing, const std::vector<Commit>& commits) {
+  std::set<std::string> keys;
+  for (const auto& ref : {outgoing.destination, outgoing.source}) {
+    if (const auto name = stage_of_branch(branch_name(ref))) {
+      keys.insert(name->task.text());
+    }
+  }
+  for (const auto& commit : commits) {
+    for (const auto& name : stages_in_trailers(commit.message)) {
+      keys.insert(name.task.text());
+    }
+  }
+  return keys;
+}
+
+std::map<std::string, std::vector<Ref>> stage_branches_by_task(Repository& repository) {
+  std::map<std::string, std::vector<Ref>> branches;
+  for (auto& ref : repository.refs(branch_ref(branch_prefix))) {
+    if (const auto name = stage_of_branch(branch_name(ref.name))) {
+      branches[name->task.text()].push_back(std::move(ref));
+    }
+  }
+  return branches;
+}
+
+/// Looks at what stands between quotes. Only a numbered escape could spell a name in another way.
+bool may_name_any(std::string_view json, const std::unordered_set<std::string_view>& ids) {
+  for (auto rest = json; !rest.empty();) {
+    const auto piece = rest.substr(0, rest.find('"'));
+    if (ids.contains(piece)) {
+      return true;
+    }
+    rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
+  }
+  return json.find("\\u00") != std::string_view::npos;
+}
+
+}  // namespace
+
+std::vector<ConcernedTask> concerned_tasks(Workspace& workspace, const Outgoing& outgoing,
+                                           const std::vector<Commit>& commits) {
+  auto tasks = all_tasks(workspace.location().common_dir);
+  if (tasks.empty()) {
+    return {};
+  }
+  const auto named = tasks_named_by(outgoing, commits);
+  auto branches = stage_branches_by_task(workspace.repository());
+  std::unordered_set<std::string_view> ids;
+  for (const auto& commit : commits) {
+    ids.insert(commit.id);
+  }
+  std::vector<ConcernedTask> concerned;
+  for (auto& task : tasks) {
+    const auto key = task.key().text();
+    if (named.contains(key) || branches.contains(key) ||
+        may_name_any(read_file(task.log_path()), ids)) {
+      concerned.push_back({std::move(task), std::move(branches[key])});
+    }
+  }
+  return concerned;
+}
+
+}  // namespace okstra

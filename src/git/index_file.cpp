@@ -1,0 +1,136 @@
+#include "git/index_file.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "git/bytes.hpp"
+
+namespace okstra {
+namespace {
+
+constexpr std::size_t smallest_entry = 64;
+
+constexpr std::uint32_t has_more_flags = 0x4000;
+constexpr std::uint32_t conflict_stage = 0x3000;
+constexpr std::uint32_t name_length = 0x0fff;
+constexpr std::uint32_t skip_worktree = 0x4000;  // Among the further flags.
+
+/// Seven bits a byte. Each further byte also adds one, so that no number has two spellings.
+std::size_t take_offset(std::string_view& rest) {
+  auto byte = bytes::take_big_endian(rest, 1);
+  std::size_t number = byte & 0x7fU;
+  while ((byte & 0x80U) != 0) {
+    bytes::expect(number < UINT16_MAX);
+    byte = bytes::take_big_endian(rest, 1);
+    number = (number + 1) << 7U | (byte & 0x7fU);
+  }
+  return number;
+}
+
+}  // namespace
+
+IndexFile::IndexFile(const Path& path) {
+  auto rest = map(path);
+  bytes::expect(bytes::take(rest, 4) == "DIRC");
+  const auto version = bytes::take_big_endian(rest, 4);
+  const auto count = bytes::take_big_endian(rest, 4);
+  bytes::expect(version >= 2 && version <= 4 && count <= rest.size() / smallest_entry);
+  entries_.reserve(count);
+  while (entries_.size() < count) {
+    read_entry(rest, version);
+  }
+  // The checksum ends the file. git itself leaves it to `fsck`.
+  while (rest.size() != raw_oid_size) {
+    const auto name = bytes::take(rest, 4);
+    const auto content = bytes::take(rest, bytes::take_big_endian(rest, 4));
+    bytes::expect(name[0] >= 'A' && name[0] <= 'Z');  // Only such an extension may be ignored.
+    if (name == "TREE") {
+      read_known_trees(content);
+    }
+  }
+}
+
+RawOid IndexFile::known_tree(std::string_view folder) const {
+  const auto found = known_trees_.find(folder);
+  return found == known_trees_.end() ? RawOid() : found->second;
+}
+
+void IndexFile::Unmap::operator()(char* bytes) const {
+  ::munmap(bytes, size);
+}
+
+/// git replaces the file whole, so the bytes cannot change under us.
+std::string_view IndexFile::map(const Path& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status{};
+  bytes::expect(file && ::fstat(file.number(), &status) == 0);
+  const auto size = static_cast<std::size_t>(status.st_size);
+  void* const address = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.number(), 0);
+  bytes::expect(address != MAP_FAILED);
+  mapping_ = {static_cast<char*>(address), Unmap{size}};
+  return {mapping_.get(), size};
+}
+
+void IndexFile::read_entry(std::string_view& rest, std::uint32_t version) {
+  const auto size_before = rest.size();
+  bytes::take(rest, 24);  // Two times, the device and the inode.
+  Entry entry{.mode = bytes::take_big_endian(rest, 4)};
+  bytes::take(rest, 12);  // The owner, the group and the size.
+  entry.id = bytes::take(rest, raw_oid_size);
+  const auto flags = bytes::take_big_endian(rest, 2);
+  const auto more_flags = (flags & has_more_flags) == 0 ? 0 : bytes::take_big_endian(rest, 2);
+  bytes::expect((flags & conflict_stage) == 0 && (more_flags & ~skip_worktree) == 0);
+  bytes::expect(is_entry_mode(entry.mode));
+
+  const auto previous = entries_.empty() ? std::string_view() : entries_.back().path;
+  if (version == 4) {
+    const auto dropped = take_offset(rest);
+    bytes::expect(dropped <= previous.size());
+    entry.path = expanded_paths_.emplace_back(previous.substr(0, previous.size() - dropped))
+                     .append(bytes::take_until(rest, '\0'));
+  } else {
+    entry.path = bytes::take_until(rest, '\0');
+    bytes::take(rest, (8 - (size_before - rest.size()) % 8) % 8);
+  }
+  bytes::expect(previous < entry.path &&
+                (flags & name_length) == std::min<std::size_t>(entry.path.size(), name_length));
+  entries_.push_back(entry);
+}
+
+/// The folders come depth first, each with the number of its own subfolders.
+void IndexFile::read_known_trees(std::string_view rest) {
+  struct Parent {
+    std::size_t path_size;
+    unsigned children_left;
+  };
+  std::vector<Parent> parents;
+  std::string folder;
+  do {
+    const auto name = bytes::take_until(rest, '\0');
+    if (!parents.empty()) {
+      folder.resize(parents.back().path_size);
+      folder.append(name).push_back('/');
+      --parents.back().children_left;
+    }
+    const bool is_valid = bytes::take_digits<int>(rest, ' ', 10) >= 0;
+    parents.push_back({folder.size(), bytes::take_digits<unsigned>(rest, '\n', 10)});
+    if (is_valid) {
+      known_trees_.emplace(folder, bytes::take(rest, raw_oid_size));
+    }
+    while (!parents.empty() && parents.back().children_left == 0) {
+      parents.pop_back();
+    }
+  } while (!parents.empty());
+  bytes::expect(rest.empty());
+}
+
+IndexFile::Entries entries_below(IndexFile::Entries entries, std::string_view folder) {
+  const auto head = [&](const auto& entry) { return entry.path.substr(0, folder.size()); };
+  const auto found = std::ranges::equal_range(entries, folder, {}, head);
+  return {found.begin(), found.end()};
+}
+
+}  // namespace okstra
