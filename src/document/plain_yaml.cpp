@@ -96,12 +96,7 @@ class PlainYamlReader {
     const int indent = column();
     handler_->OnMapStart(mark(), {}, YAML::NullAnchor, YAML::EmitterStyle::Block);
     while (column() == indent) {
-      const auto key = leading_key(rest_);
-      if (key.empty()) {
-        return false;
-      }
-      emit_scalar(key, key.size() + 1);
-      if (!(at_line_end() ? read_value_below(indent, depth) : read_rest_of_line())) {
+      if (!read_key() || !(at_line_end() ? read_value_below(indent, depth) : read_rest_of_line())) {
         return false;
       }
     }
@@ -120,29 +115,64 @@ class PlainYamlReader {
   }
 
   bool read_rest_of_line() {
-    if (!(rest_.starts_with('[') ? read_bracketed_list() : read_scalar(false)) || !at_line_end()) {
+    if (!read_inline(0) || !at_line_end()) {
       return false;
     }
     next_line();
     return true;
   }
 
-  bool read_bracketed_list() {
+  /// A value that ends on this line, inside so many brackets.
+  bool read_inline(std::size_t brackets) {
+    constexpr std::size_t most_brackets = 3;
+    if (!rest_.starts_with('[') && !rest_.starts_with('{')) {
+      return read_scalar(brackets > 0);
+    }
+    return brackets < most_brackets && (rest_.starts_with('[') ? read_inline_list(brackets + 1)
+                                                               : read_inline_map(brackets + 1));
+  }
+
+  bool read_inline_list(std::size_t brackets) {
     handler_->OnSequenceStart(mark(), {}, YAML::NullAnchor, YAML::EmitterStyle::Flow);
+    if (!read_items_up_to(']', [&] { return read_inline(brackets); })) {
+      return false;
+    }
+    handler_->OnSequenceEnd();
+    return true;
+  }
+
+  bool read_inline_map(std::size_t brackets) {
+    handler_->OnMapStart(mark(), {}, YAML::NullAnchor, YAML::EmitterStyle::Flow);
+    if (!read_items_up_to('}', [&] { return read_key() && read_inline(brackets); })) {
+      return false;
+    }
+    handler_->OnMapEnd();
+    return true;
+  }
+
+  template <typename ReadItem>
+  bool read_items_up_to(char closing, const ReadItem& read_item) {
     advance(1);
-    for (bool more = !rest_.starts_with(']'); more;) {
-      if (!read_scalar(true)) {
+    for (bool more = !rest_.starts_with(closing); more;) {
+      if (!read_item()) {
         return false;
       }
       more = rest_.starts_with(',');
       advance(more ? 1 : 0);
     }
-    if (!rest_.starts_with(']')) {
+    if (!rest_.starts_with(closing)) {
       return false;
     }
     advance(1);
-    handler_->OnSequenceEnd();
     return true;
+  }
+
+  bool read_key() {
+    const auto key = leading_key(rest_);
+    if (!key.empty()) {
+      emit_scalar(key, key.size() + 1);
+    }
+    return !key.empty();
   }
 
   bool read_scalar(bool in_brackets) {

@@ -1,38 +1,12 @@
 #include "git/index.hpp"
 
-#include <cstdlib>
-
 #include "git/sample.hpp"
+#include "git/surroundings.hpp"
 #include "support/catch.hpp"
 #include "support/helpers.hpp"
 
 namespace okstra {
 namespace {
-
-/// Our own directory and variables, for as long as it lives.
-class Surroundings {
- public:
-  Surroundings(const Path& directory, std::map<std::string, std::string> variables)
-      : variables_(std::move(variables)) {
-    fs::current_path(directory);
-    for (const auto& [name, value] : variables_) {
-      ::setenv(name.c_str(), value.c_str(), 1);
-    }
-  }
-  Surroundings(const Surroundings&) = delete;
-  Surroundings& operator=(const Surroundings&) = delete;
-  ~Surroundings() {
-    std::error_code ignored;
-    fs::current_path(before_, ignored);
-    for (const auto& [name, value] : variables_) {
-      ::unsetenv(name.c_str());
-    }
-  }
-
- private:
-  Path before_ = fs::current_path();
-  std::map<std::string, std::string> variables_;
-};
 
 TEST_CASE("git's relative variables keep their meaning here, and are dropped elsewhere") {
   const Sample sample;

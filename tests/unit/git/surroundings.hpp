@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdlib>
+#include <map>
+#include <string>
+
+#include "util/descriptor.hpp"
+
+namespace okstra {
+
+/// Our own directory and variables, for as long as it lives.
+class Surroundings {
+ public:
+  Surroundings(const Path& directory, std::map<std::string, std::string> variables)
+      : variables_(std::move(variables)) {
+    fs::current_path(directory);
+    for (const auto& [name, value] : variables_) {
+      ::setenv(name.c_str(), value.c_str(), 1);
+    }
+  }
+  Surroundings(const Surroundings&) = delete;
+  Surroundings& operator=(const Surroundings&) = delete;
+  ~Surroundings() {
+    std::error_code ignored;
+    fs::current_path(before_, ignored);
+    for (const auto& [name, value] : variables_) {
+      ::unsetenv(name.c_str());
+    }
+  }
+
+ private:
+  Path before_ = fs::current_path();
+  std::map<std::string, std::string> variables_;
+};
+
+}  // namespace okstra
