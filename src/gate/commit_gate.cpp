@@ -4,14 +4,14 @@
 
 #include "gate/documents.hpp"
 #include "gate/own_changes.hpp"
-#include "git/index.hpp"
+#include "git/staged.hpp"
 #include "ledger/receipt.hpp"
 
 namespace okstra {
 namespace {
 
-Diagnostics check_staged(Workspace& workspace, const Strings& staged) {
-  return validate_changes(staged, validation_context(workspace, staged_files(workspace.git())));
+Diagnostics check_staged(Workspace& workspace, const Staged& staged, const Strings& paths) {
+  return validate_changes(paths, validation_context(workspace, staged.files()));
 }
 
 Strings common_to(const Strings& first, const Strings& second) {
@@ -36,8 +36,9 @@ Strings true_strays(Workspace& workspace, const Task& task, const Card& card, St
       strays, own_changes(workspace, task.load(), card.stage, parents, staged_tree(git)).paths);
 }
 
-std::optional<Error> object_to_missing_receipt(const Git& git, const Task& task, const Card& card) {
-  if (card.gate != Gate::receipt || find_receipt(task, staged_tree_name(git), card.post)) {
+std::optional<Error> object_to_missing_receipt(const Staged& staged, const Task& task,
+                                               const Card& card) {
+  if (card.gate != Gate::receipt || find_receipt(task, staged.tree_name(), card.post)) {
     return std::nullopt;
   }
   return refusal("{} has no receipt for the staged tree", card.label)
@@ -46,7 +47,7 @@ std::optional<Error> object_to_missing_receipt(const Git& git, const Task& task,
 }
 
 std::optional<Error> object_to_stage_commit(Workspace& workspace, const StageName& name,
-                                            const Strings& staged) {
+                                            const Staged& staged, const Strings& paths) {
   const auto& git = workspace.git();
   const Task task(git.location().common_dir, name.task);
   const auto card = read_card(task, name.stage);
@@ -58,11 +59,11 @@ std::optional<Error> object_to_stage_commit(Workspace& workspace, const StageNam
     return objection;
   }
   if (auto objection =
-          object_to_strays(card, true_strays(workspace, task, card, card.scope.strays(staged)),
+          object_to_strays(card, true_strays(workspace, task, card, card.scope.strays(paths)),
                            "git restore --staged")) {
     return objection;
   }
-  return object_to_missing_receipt(git, task, card);
+  return object_to_missing_receipt(staged, task, card);
 }
 
 }  // namespace
@@ -76,18 +77,20 @@ std::optional<StageName> committing_stage(const Git& git) {
 }
 
 Ruling judge_commit(Workspace& workspace) {
-  const auto staged = staged_paths(workspace.git());
+  const Staged staged(workspace.git());
+  const auto paths = staged.paths();
   Ruling ruling;
   if (const auto name = committing_stage(workspace.git())) {
-    ruling.add(object_to_stage_commit(workspace, *name, staged));
+    ruling.add(object_to_stage_commit(workspace, *name, staged, paths));
   }
-  ruling.add(check_staged(workspace, staged));
+  ruling.add(check_staged(workspace, staged, paths));
   return ruling;
 }
 
 Ruling judge_merge(Workspace& workspace) {
+  const Staged staged(workspace.git());
   Ruling ruling;
-  ruling.add(check_staged(workspace, staged_paths(workspace.git())));
+  ruling.add(check_staged(workspace, staged, staged.paths()));
   return ruling;
 }
 

@@ -1,5 +1,7 @@
 // What HEAD and the index say, read without looking at the work tree.
 
+#include "git/staged.hpp"
+
 #include <map>
 #include <memory>
 
@@ -113,6 +115,12 @@ class StagedFiles {
   std::map<std::string, std::optional<std::string>> project_files_;
 };
 
+std::shared_ptr<PlainIndex> plain_index_of(const Git& git) try {
+  return std::make_shared<PlainIndex>(git);
+} catch (const libgit2::Unable&) {
+  return nullptr;
+}
+
 FileSource files_through_git(const Git& git) {
   const auto files = std::make_shared<StagedFiles>(git);
   return {.read = [files](const std::string& path) { return files->read(path); },
@@ -157,35 +165,49 @@ std::optional<std::string> rebased_branch(const Git& git) {
   return std::nullopt;
 }
 
-Strings staged_paths(const Git& git, const Oid& against) try {
-  const auto commit = against.empty() ? read_plain_head(git).value_or(Head()).commit : against;
-  return PlainIndex(git).changes_since(commit);
+Staged::Staged(Git git) : git_(std::move(git)), index_(plain_index_of(git_)) {}
+
+Strings Staged::paths(const Oid& against) const try {
+  const auto commit = against.empty() ? read_plain_head(git_).value_or(Head()).commit : against;
+  return index_ ? index_->changes_since(commit) : changes_through_git(git_, against);
 } catch (const libgit2::Unable&) {
-  return changes_through_git(git, against);
+  return changes_through_git(git_, against);
 }
 
-FileSource staged_files(const Git& git) try {
-  const auto index = std::make_shared<PlainIndex>(git);
-  const auto read = [index, git](const std::string& path) {
+FileSource Staged::files() const {
+  if (!index_) {
+    return files_through_git(git_);
+  }
+  const auto read = [index = index_, git = git_](const std::string& path) {
     try {
       return index->read(tree_path(path).value_or(""));
     } catch (const libgit2::Unable&) {
       return files_through_git(git).read(path);
     }
   };
-  const auto list = [index](const std::string& given) {
+  const auto list = [index = index_](const std::string& given) {
     const auto folder = tree_path(given);
     return folder ? index->list(*folder) : Strings();
   };
   return {.read = read, .list = list};
-} catch (const libgit2::Unable&) {
-  return files_through_git(git);
 }
 
-Oid staged_tree_name(const Git& git) try {
-  return PlainIndex(git).tree_name();
+Oid Staged::tree_name() const try {
+  return index_ ? index_->tree_name() : staged_tree(git_);
 } catch (const libgit2::Unable&) {
-  return staged_tree(git);
+  return staged_tree(git_);
+}
+
+Strings staged_paths(const Git& git, const Oid& against) {
+  return Staged(git).paths(against);
+}
+
+FileSource staged_files(const Git& git) {
+  return Staged(git).files();
+}
+
+Oid staged_tree_name(const Git& git) {
+  return Staged(git).tree_name();
 }
 
 }  // namespace okstra

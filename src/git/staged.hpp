@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "git/index.hpp"
+
+namespace okstra {
+
+class PlainIndex;
+
+/// One reading of the index, for a caller with several questions. It serves one thread.
+class Staged {
+ public:
+  explicit Staged(Git git);
+
+  /// As staged_paths(), staged_files() and staged_tree_name().
+  [[nodiscard]] Strings paths(const Oid& against = {}) const;
+  [[nodiscard]] FileSource files() const;
+  [[nodiscard]] Oid tree_name() const;
+
+ private:
+  Git git_;
+  std::shared_ptr<PlainIndex> index_;  ///< Null where git has to answer.
+};
+
+}  // namespace okstra
