@@ -20,7 +20,7 @@ std::string_view entity_text(std::string_view entity) {
 /// is found by looking on from the last line that had some.
 class BlockReader {
  public:
-  BlockReader(std::string_view source, const std::function<void(Block)>& take)
+  BlockReader(std::string_view source, const std::function<void(Block&)>& take)
       : source_(source), visible_(source), take_(&take) {}
 
   void enter_block(MD_BLOCKTYPE type, const void* detail) {
@@ -156,6 +156,16 @@ class BlockReader {
     unread_line_ = last + 1;
   }
 
+  std::string_view visible_source() {
+    const auto lines = std::string_view(visible_).substr(block_start_, line_end_ - block_start_);
+    if (lines.find('\0') == std::string_view::npos) {
+      return lines;
+    }
+    uncommented_ = lines;
+    std::erase(uncommented_, '\0');
+    return uncommented_;
+  }
+
   void finish_block() {
     if (block_.lines.first != 0) {
       if (block_.kind == Block::Kind::paragraph) {
@@ -164,10 +174,9 @@ class BlockReader {
       }
       opens_item_ = false;
       if (fence_.empty()) {
-        block_.source = visible_.substr(block_start_, line_end_ - block_start_);
-        std::erase(block_.source, '\0');
+        block_.source = visible_source();
       }
-      (*take_)(std::move(block_));
+      (*take_)(block_);
     }
     block_ = {};
     fence_.clear();
@@ -175,7 +184,8 @@ class BlockReader {
 
   std::string_view source_;
   std::string visible_;  ///< The source, with NUL for each byte of an inline comment.
-  const std::function<void(Block)>* take_;
+  std::string uncommented_;
+  const std::function<void(Block&)>* take_;
   Block block_;
   std::size_t block_start_ = 0;
   std::string fence_;  ///< Empty unless the block is a fence.
@@ -202,7 +212,7 @@ int guarded(void* reader, Step step) noexcept {
 
 }  // namespace
 
-void read_blocks(std::string_view markdown, const std::function<void(Block)>& take) {
+void read_blocks(std::string_view markdown, const std::function<void(Block&)>& take) {
   MD_PARSER parser{};
   parser.enter_block = [](MD_BLOCKTYPE type, void* detail, void* self) {
     return guarded(self, [&](BlockReader& reader) { reader.enter_block(type, detail); });

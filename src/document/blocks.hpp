@@ -18,11 +18,12 @@ struct Block {
   std::string text;  ///< As rendered; a fence's content.
   std::string info;
   Strings code;
-  std::string source;  ///< The whole lines of a text, less the comments that stand inside it.
+  /// The whole lines of a text, less the comments that stand inside it. It ends with `take`.
+  std::string_view source;
 };
 
 /// Hands over each block in turn. Tables come as paragraphs: md4c pads, drops and shifts cells, and
 /// misses some tables. `take` may throw only for want of memory.
-void read_blocks(std::string_view markdown, const std::function<void(Block)>& take);
+void read_blocks(std::string_view markdown, const std::function<void(Block&)>& take);
 
 }  // namespace okstra

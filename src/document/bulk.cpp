@@ -15,6 +15,9 @@ constexpr std::size_t max_markers_on_a_line = 1000;
 
 /// How many quotes and list items the line opens or continues, at most.
 std::size_t leading_markers(std::string_view line) {
+  if (line.size() <= max_markers_on_a_line) {
+    return line.size();
+  }
   std::size_t count = 0;
   char previous = ' ';
   for (const char letter : line.substr(0, line.find_first_not_of(" \t>-+*.)0123456789"))) {

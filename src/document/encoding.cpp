@@ -57,7 +57,7 @@ std::optional<WideEncoding> wide_encoding_of(std::string_view bytes) {
     }
   }
   // One NUL is more likely a stray in UTF-8, which must not pass for other text.
-  if (bytes.find('\0') == bytes.rfind('\0')) {
+  if (bytes.find('\0', bytes.find('\0') + 1) == std::string_view::npos) {
     return std::nullopt;
   }
   return by_end ? by_end : by_start;

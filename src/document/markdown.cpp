@@ -16,20 +16,24 @@ std::size_t index_of(int line) {
   return static_cast<std::size_t>(line - 1);
 }
 
+std::string_view without_leading(std::string_view line, auto belongs) {
+  return {std::ranges::find_if_not(line, belongs), line.end()};
+}
+
 std::string_view without_indent(std::string_view line) {
-  return trim(line.substr(std::min(line.find_first_not_of(" \t>"), line.size())));
+  return trim(
+      without_leading(line, [](char byte) { return byte == ' ' || byte == '\t' || byte == '>'; }));
 }
 
 std::string_view without_list_markers(std::string_view line) {
   for (;;) {
     line = without_indent(line);
-    const auto mark = line.find_first_not_of("0123456789");
-    const std::string_view marks = mark == 0 ? "-+*" : ".)";
-    if (mark == std::string_view::npos || marks.find(line[mark]) == std::string_view::npos ||
-        line.find_first_of(" \t") != mark + 1) {
+    const auto rest = without_leading(line, [](char byte) { return byte >= '0' && byte <= '9'; });
+    const std::string_view marks = rest.size() == line.size() ? "-+*" : ".)";
+    if (rest.size() < 2 || (rest[1] != ' ' && rest[1] != '\t') || !contains(marks, rest[0])) {
       return line;
     }
-    line.remove_prefix(mark + 1);
+    line = rest.substr(1);
   }
 }
 
@@ -51,7 +55,7 @@ Strings written_lines(const Block& block) {
 
 std::optional<Block> first_block(std::string_view markdown) {
   std::optional<Block> first;
-  read_blocks(markdown, [&](Block block) {
+  read_blocks(markdown, [&](Block& block) {
     if (!first) {
       first = std::move(block);
     }
@@ -60,34 +64,48 @@ std::optional<Block> first_block(std::string_view markdown) {
 }
 
 void add_section(Document& document, const Block& block, bool is_underlined) {
-  const std::string title(without_numbering(block.text));
+  const auto title = without_numbering(block.text);
   const int body = block.lines.end + (is_underlined ? 1 : 0);
-  document.sections.push_back(
-      {block.lines.first, block.depth, title, title_key(title), {body, document.whole().end}});
+  document.sections.push_back({block.lines.first,
+                               block.depth,
+                               std::string(title),
+                               title_key(title),
+                               {body, document.whole().end}});
 }
 
-void add_text(Document& document, Block block, const Reporter& reporter) {
-  auto lines = written_lines(block);
-  // md4c is not told of tables, so it takes one with a rule right below for a heading.
-  if (auto table = read_table(lines, block.lines.first, reporter)) {
-    lines.resize(static_cast<std::size_t>(table->line - block.lines.first));
-    document.tables.push_back(std::move(*table));
-    auto above = first_block(join(lines, "\n"));
-    if (!above) {
-      return;
-    }
-    block.text = std::move(above->text);
-    block.code = std::move(above->code);
-  } else if (block.kind == Block::Kind::heading) {
-    add_section(document, block, !lines.front().starts_with('#'));
-    return;
-  }
+void add_prose(Document& document, Block& block, std::string_view raw) {
   auto& list = block.kind == Block::Kind::item ? document.items : document.paragraphs;
-  list.push_back({block.lines.first, block.depth, without_checkbox(join(lines, "\n")),
+  list.push_back({block.lines.first, block.depth, without_checkbox(raw),
                   without_checkbox(block.text), std::move(block.code)});
 }
 
-void add_block(Document& document, Block block, const Reporter& reporter) {
+void add_heading_or_prose(Document& document, Block& block, std::string_view raw) {
+  if (block.kind == Block::Kind::heading) {
+    add_section(document, block, !raw.starts_with('#'));
+  } else {
+    add_prose(document, block, raw);
+  }
+}
+
+void add_lines(Document& document, Block& block, const Reporter& reporter) {
+  auto lines = written_lines(block);
+  // md4c is not told of tables, so it takes one with a rule right below for a heading.
+  auto table = read_table(lines, block.lines.first, reporter);
+  if (!table) {
+    add_heading_or_prose(document, block, join(lines, "\n"));
+    return;
+  }
+  lines.resize(static_cast<std::size_t>(table->line - block.lines.first));
+  document.tables.push_back(std::move(*table));
+  const auto raw = join(lines, "\n");
+  if (auto above = first_block(raw)) {
+    block.text = std::move(above->text);
+    block.code = std::move(above->code);
+    add_prose(document, block, raw);
+  }
+}
+
+void add_block(Document& document, Block& block, const Reporter& reporter) {
   const auto [first, end] = block.lines;
   if (block.kind == Block::Kind::unclosed_fence) {
     reporter.error(first, "unclosed-fence", "this code fence hides what follows; close it");
@@ -96,8 +114,10 @@ void add_block(Document& document, Block block, const Reporter& reporter) {
                    "this comment hides what follows; close it with '-->'");
   } else if (block.kind == Block::Kind::fence) {
     document.fences.push_back({first, end, std::move(block.info), std::move(block.text)});
+  } else if (end == first + 1) {
+    add_heading_or_prose(document, block, without_list_markers(block.source));
   } else {
-    add_text(document, std::move(block), reporter);
+    add_lines(document, block, reporter);
   }
 }
 
@@ -121,6 +141,9 @@ void end_sections(std::vector<Section>& sections) {
 
 /// md4c sees no fence or underline in a line that ends with a tab.
 std::string_view without_tabs_after_marks(std::string_view line) {
+  if (!line.ends_with(' ') && !line.ends_with('\t')) {
+    return line;
+  }
   const auto last = line.find_last_not_of(" \t");
   const bool is_marks = last != std::string_view::npos &&
                         line.find_first_not_of(" \t>`~=-") == std::string_view::npos;
@@ -224,8 +247,7 @@ std::optional<Document> read_document(std::string_view bytes, const Reporter& re
   document.front_matter_lines = front_matter->lines;
 
   const auto earlier_errors = reporter.error_count();
-  read_blocks(body_of(document),
-              [&](Block block) { add_block(document, std::move(block), reporter); });
+  read_blocks(body_of(document), [&](Block& block) { add_block(document, block, reporter); });
   end_sections(document.sections);
   return reporter.error_count() == earlier_errors ? std::optional(std::move(document))
                                                   : std::nullopt;

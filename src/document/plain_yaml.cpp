@@ -17,14 +17,17 @@ bool spells_null(std::string_view word) {
   return word == "~" || word == "null" || word == "Null" || word == "NULL";
 }
 
-/// The `id` of "id: 1"; empty if the text does not start with such a word.
-std::string_view leading_key(std::string_view text) {
-  constexpr std::size_t longest_key = 100;
+std::string_view leading_word(std::string_view text) {
   const auto is_in_word = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
   };
-  const auto size = std::ranges::find_if_not(text, is_in_word) - text.begin();
-  const auto key = text.substr(0, static_cast<std::size_t>(size));
+  return {text.begin(), std::ranges::find_if_not(text, is_in_word)};
+}
+
+/// The `id` of "id: 1"; empty if the text does not start with such a word.
+std::string_view leading_key(std::string_view text) {
+  constexpr std::size_t longest_key = 100;
+  const auto key = leading_word(text);
   const auto rest = text.substr(key.size());
   const bool is_key = (rest == ":" || rest.starts_with(": ")) && key.size() <= longest_key;
   return is_key && !key.starts_with('-') && !spells_null(key) ? key : std::string_view();
@@ -75,13 +78,23 @@ class PlainYamlReader {
   }
 
   bool read_collection(std::size_t depth) {
-    return depth < max_value_depth &&
-           (rest_.starts_with("- ") ? read_list(depth) : read_map(depth));
+    return read_collection(depth, mark(), YAML::NullAnchor);
+  }
+
+  bool read_collection(std::size_t depth, const YAML::Mark& start, YAML::anchor_t anchor) {
+    if (depth >= max_value_depth) {
+      return false;
+    }
+    if (rest_.starts_with("- ")) {
+      handler_->OnSequenceStart(start, {}, anchor, YAML::EmitterStyle::Block);
+      return read_list(depth);
+    }
+    handler_->OnMapStart(start, {}, anchor, YAML::EmitterStyle::Block);
+    return read_map(depth);
   }
 
   bool read_list(std::size_t depth) {
     const int indent = column();
-    handler_->OnSequenceStart(mark(), {}, YAML::NullAnchor, YAML::EmitterStyle::Block);
     while (column() == indent && rest_.starts_with("- ")) {
       advance(1);
       if (!(leading_key(rest_).empty() ? read_rest_of_line() : read_collection(depth + 1))) {
@@ -94,9 +107,8 @@ class PlainYamlReader {
 
   bool read_map(std::size_t depth) {
     const int indent = column();
-    handler_->OnMapStart(mark(), {}, YAML::NullAnchor, YAML::EmitterStyle::Block);
     while (column() == indent) {
-      if (!read_key() || !(at_line_end() ? read_value_below(indent, depth) : read_rest_of_line())) {
+      if (!read_key() || !read_member(indent, depth)) {
         return false;
       }
     }
@@ -104,10 +116,32 @@ class PlainYamlReader {
     return column() < indent;
   }
 
+  bool read_member(int indent, std::size_t depth) {
+    if (rest_.starts_with('&')) {
+      return read_anchored_block(indent, depth);
+    }
+    return at_line_end() ? read_value_below(indent, depth) : read_rest_of_line();
+  }
+
+  [[nodiscard]] bool opens_block_under(int indent) const {
+    return column() > indent || (column() == indent && rest_.starts_with("- "));
+  }
+
+  bool read_anchored_block(int indent, std::size_t depth) {
+    const auto of_anchor = mark();
+    const auto name = leading_word(rest_.substr(1));
+    advance(name.size() + 1);
+    if (name.empty() || !at_line_end()) {
+      return false;
+    }
+    next_line();
+    return opens_block_under(indent) && read_collection(depth + 1, of_anchor, ++anchors_);
+  }
+
   bool read_value_below(int indent, std::size_t depth) {
     const auto of_key = mark();
     next_line();
-    if (column() > indent || (column() == indent && rest_.starts_with("- "))) {
+    if (opens_block_under(indent)) {
       return read_collection(depth + 1);
     }
     handler_->OnNull(of_key, YAML::NullAnchor);
@@ -205,6 +239,7 @@ class PlainYamlReader {
   std::string_view line_;
   std::string_view rest_;  ///< Of this line.
   int line_number_ = -1;
+  YAML::anchor_t anchors_ = YAML::NullAnchor;
   YAML::EventHandler* handler_;
 };
 

@@ -14,6 +14,7 @@ Strings split_row(std::string_view line) {
     line.remove_prefix(1);
   }
   Strings cells;
+  cells.reserve(static_cast<std::size_t>(std::ranges::count(line, '|')));
   while (!line.empty()) {
     auto end = line.find('|');
     while (end != std::string_view::npos && end > 0 && line[end - 1] == '\\') {

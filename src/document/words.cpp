@@ -19,6 +19,11 @@ bool is_numbering(std::string_view word) {
   if (word.starts_with("§")) {
     return true;
   }
+  // Most titles start with a word, and two letters in a row are a number only if they are Roman.
+  if (word.size() > 1 && is_letter(word[0]) && is_letter(word[1]) &&
+      !contains("IVXivx"sv, word[0])) {
+    return false;
+  }
   const bool has_digit = word.find_first_of(digits) != std::string_view::npos;
   const bool has_stop = word.find_first_of(".)") != std::string_view::npos;
   const auto letters = std::ranges::count_if(word, is_letter);
@@ -57,6 +62,9 @@ std::optional<std::string_view> inside_code_span(std::string_view value) {
 }
 
 std::string_view without_emphasis(std::string_view value) {
+  if (!value.starts_with('*') && !value.starts_with('_')) {
+    return value;
+  }
   for (const auto mark : {"***"sv, "**"sv, "__"sv, "*"sv, "_"sv}) {
     if (value.size() <= 2 * mark.size() || !value.starts_with(mark) || !value.ends_with(mark)) {
       continue;
@@ -69,11 +77,16 @@ std::string_view without_emphasis(std::string_view value) {
   return value;
 }
 
+std::string_view without_markup(std::string_view value) {
+  value = without_emphasis(trim(value));
+  return inside_code_span(value).value_or(value);
+}
+
 }  // namespace
 
 std::string_view without_numbering(std::string_view title) {
   title = trim(title);
-  const auto space = title.find_first_of(" \t");
+  const auto space = std::min(title.find(' '), title.find('\t'));
   if (space != std::string_view::npos && is_numbering(title.substr(0, space))) {
     return trim(title.substr(space));
   }
@@ -83,26 +96,27 @@ std::string_view without_numbering(std::string_view title) {
 }
 
 std::string title_key(std::string_view title) {
-  const auto folded = case_folded(title);
-  std::string key;
+  // The key is never longer than what was read, so it is written over that.
+  auto key = case_folded(title);
+  std::size_t size = 0;
   bool is_apart = false;
-  for (std::string_view rest = folded; !rest.empty();) {
+  for (std::string_view rest = key; !rest.empty();) {
     const auto skipped = separator_length(rest);
     if (skipped == 0) {
-      if (is_apart && !key.empty()) {
-        key += ' ';
+      if (is_apart && size > 0) {
+        key[size++] = ' ';
       }
-      key += rest.front();
+      key[size++] = rest.front();
     }
     is_apart = skipped > 0;
     rest.remove_prefix(std::clamp(skipped, std::size_t{1}, rest.size()));
   }
+  key.resize(size);
   return key;
 }
 
 std::string unwrapped(std::string_view value) {
-  value = without_emphasis(trim(value));
-  return std::string(inside_code_span(value).value_or(value));
+  return std::string(without_markup(value));
 }
 
 Strings listed_values(std::string_view cell) {
@@ -132,7 +146,9 @@ Strings listed_values(std::string_view cell) {
 bool means_none(std::string_view value) {
   constexpr std::array words{""sv,  "(none)"sv, "none"sv, "n/a"sv,   "-"sv,
                              "–"sv, "—"sv,      "없음"sv, "(없음)"sv};
-  return contains(words, ascii_lower(unwrapped(value)));
+  constexpr auto longest = std::ranges::max(words, {}, &std::string_view::size).size();
+  value = without_markup(value);
+  return value.size() <= longest && contains(words, ascii_lower(value));
 }
 
 }  // namespace okstra

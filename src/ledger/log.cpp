@@ -7,6 +7,7 @@
 #include "util/error.hpp"
 #include "util/files.hpp"
 #include "util/json.hpp"
+#include "util/lines.hpp"
 
 namespace okstra {
 namespace {
@@ -24,9 +25,9 @@ bool ends_in_newline(const Descriptor& file, off_t size) {
 
 void for_each_line(std::string_view bytes, const Path& source,
                    const std::function<void(Value)>& visit) {
-  int number = 0;
-  for (const auto& line : split(whole_lines(bytes), '\n')) {
-    ++number;
+  bytes = whole_lines(bytes);
+  for (int number = 1; !bytes.empty(); ++number) {
+    const auto line = take_line(bytes);
     try {
       if (!trim(line).empty()) {
         visit(parse_versioned(line, "the row"));

@@ -24,7 +24,7 @@ bool is_windows_path(std::string_view path) {
   return path.size() > 2 && path.substr(1).starts_with(":/");
 }
 
-/// Why the pattern cannot be used; empty if it can.
+/// Why the pattern cannot be used, wherever it leads; empty if it can.
 std::string fault_of(std::string_view pattern) {
   if (pattern.empty()) {
     return "is empty";
@@ -41,7 +41,7 @@ std::string fault_of(std::string_view pattern) {
   if (pattern.starts_with('!')) {
     return "is an exclusion, which a plan cannot have; list what is included";
   }
-  return normalise_pattern(pattern) ? "" : "leaves the repository; write it from the top";
+  return "";
 }
 
 }  // namespace
@@ -72,6 +72,10 @@ std::vector<StageHeading> stage_headings(const Document& document, const Strings
   return headings;
 }
 
+std::string heading_key(const Section& section) {
+  return contains(section.title, '(') ? heading_key(section.title) : section.key;
+}
+
 std::string stage_identity(std::string_view id) {
   return (has_digit(id.substr(0, 1)) ? "t" : "") + ascii_lower(id);
 }
@@ -88,11 +92,14 @@ bool check_stage_count(std::size_t count, int line, const Reporter& reporter) {
 void add_patterns(Strings& to, const Strings& written, int line, const Reporter& reporter) {
   constexpr std::size_t shown_columns = 120;
   for (const auto& pattern : written) {
-    if (const auto fault = fault_of(pattern); !fault.empty()) {
-      reporter.error(line, "stage-path",
-                     fmt::format("the path '{}' {}", clipped(pattern, shown_columns), fault));
+    const auto fault = fault_of(pattern);
+    if (auto normal = fault.empty() ? normalise_pattern(pattern) : std::nullopt) {
+      to.push_back(std::move(*normal));
     } else {
-      to.push_back(*normalise_pattern(pattern));
+      reporter.error(
+          line, "stage-path",
+          fmt::format("the path '{}' {}", clipped(pattern, shown_columns),
+                      fault.empty() ? "leaves the repository; write it from the top" : fault));
     }
   }
 }

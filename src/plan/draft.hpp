@@ -52,6 +52,9 @@ struct StageHeading {
 std::vector<StageHeading> stage_headings(const Document& document, const Strings& nouns,
                                          const Strings& known_ids);
 
+/// The `heading_key` of its title.
+std::string heading_key(const Section& section);
+
 /// Equal for ids that would share a file or a review: `a` and `A`, `1` and `T1`.
 std::string stage_identity(std::string_view id);
 

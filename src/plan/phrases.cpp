@@ -16,6 +16,15 @@ std::size_t backticks_at(std::string_view text, std::size_t at) {
   return std::min(text.find_first_not_of('`', at), text.size()) - at;
 }
 
+bool is_digit(char letter) {
+  return letter >= '0' && letter <= '9';
+}
+
+bool may_be_in_id(char letter) {
+  return is_digit(letter) || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+         contains("._-"sv, letter);
+}
+
 bool take_prefix(std::string_view& text, std::string_view prefix) {
   const bool found = text.starts_with(prefix);
   if (found) {
@@ -47,14 +56,15 @@ std::optional<Strings> parse_quoted_paths(std::string_view text) {
     }
   }
   const bool clear = is_remark(text) || text.starts_with(':');
-  return !paths.empty() && clear ? std::optional(paths) : std::nullopt;
+  return !paths.empty() && clear ? std::optional(std::move(paths)) : std::nullopt;
 }
 
 /// Without backticks a path has no spaces, or a sentence would pass for one.
 std::optional<Strings> parse_bare_paths(std::string_view text) {
   Strings paths;
   for (bool more = true; more && !text.empty();) {
-    auto word = text.substr(0, text.find_first_of(" \t\n"));
+    const auto is_blank = [](char byte) { return byte == ' ' || byte == '\t' || byte == '\n'; };
+    std::string_view word(text.begin(), std::ranges::find_if(text, is_blank));
     text = trim(text.substr(word.size()));
     more = word.ends_with(',');
     word.remove_suffix(more ? 1 : 0);
@@ -67,7 +77,7 @@ std::optional<Strings> parse_bare_paths(std::string_view text) {
     paths.push_back(
         without_line_numbers(word.starts_with('_') ? std::string(word) : unwrapped(word)));
   }
-  return !paths.empty() && is_remark(text) && !contains(text, '`') ? std::optional(paths)
+  return !paths.empty() && is_remark(text) && !contains(text, '`') ? std::optional(std::move(paths))
                                                                    : std::nullopt;
 }
 
@@ -142,13 +152,15 @@ std::optional<bool> parse_flag(std::string_view word) {
 }
 
 std::optional<NumberedTitle> parse_numbered_title(std::string_view heading, std::string_view noun) {
-  const auto lower = ascii_lower(heading);
-  const auto start = lower.find_first_not_of(" \t#", noun.size());
-  if (!lower.starts_with(noun) || start == npos || start == noun.size()) {
+  if (ascii_lower(heading.substr(0, noun.size())) != noun) {
     return std::nullopt;
   }
-  const auto end = lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-", start);
-  auto id = heading.substr(start, end - start);
+  const auto start = heading.find_first_not_of(" \t#", noun.size());
+  if (start == npos || start == noun.size()) {
+    return std::nullopt;
+  }
+  auto id = heading.substr(start);
+  id = {id.begin(), std::ranges::find_if_not(id, may_be_in_id)};
   id = id.substr(0, id.find_last_not_of("._-") + 1);
   if (id.empty()) {
     return std::nullopt;
@@ -165,7 +177,7 @@ std::string heading_key(std::string_view heading) {
 }
 
 bool has_digit(std::string_view text) {
-  return text.find_first_of("0123456789") != npos;
+  return std::ranges::any_of(text, is_digit);
 }
 
 }  // namespace okstra

@@ -93,34 +93,42 @@ std::optional<std::string> shared_pattern(const Strings& some, const Strings& ot
 
 /// Whether one of the pattern's `{a,b}` alternatives starts or ends with a step upwards.
 bool climbs_in_braces(std::string_view pattern) {
+  if (!contains(pattern, '{')) {
+    return false;
+  }
   const auto flat = replace_all(replace_all(replace_all(pattern, "{", "/"), ",", "/"), "}", "/");
-  return contains(pattern, '{') && contains(split(flat, '/'), "..");
+  return contains(split(flat, '/'), "..");
 }
 
 }  // namespace
 
 std::optional<std::string> normalise_pattern(std::string_view pattern) {
-  const auto parts = split(pattern, '/');
-  if (parts.empty() || parts.front().empty() || parts.front() == "~" || contains(pattern, '\0') ||
-      climbs_in_braces(pattern)) {
+  const auto top = pattern.substr(0, pattern.find('/'));
+  if (top.empty() || top == "~" || contains(pattern, '\0') || climbs_in_braces(pattern)) {
     return std::nullopt;
   }
-  Strings kept;
-  for (const auto& part : parts) {
+  std::string kept;
+  kept.reserve(pattern.size());
+  for (auto rest = pattern; !rest.empty();) {
+    const auto part = rest.substr(0, rest.find('/'));
+    rest.remove_prefix(std::min(part.size() + 1, rest.size()));
     if (part == "..") {
+      const auto slash = kept.rfind('/');
+      const auto last = slash == std::string::npos ? 0 : slash;
       // `**` may stand for no folder at all, so nobody knows where a step up from it leads.
-      if (kept.empty() || kept.back().find(everything) != std::string::npos) {
+      if (kept.empty() || kept.find(everything, last) != std::string::npos) {
         return std::nullopt;
       }
-      kept.pop_back();
+      kept.resize(last);
     } else if (!part.empty() && part != ".") {
-      kept.push_back(part);
+      kept.append(kept.empty() ? 0 : 1, '/').append(part);
     }
   }
   if (kept.empty()) {
     return std::string(everything);
   }
-  return join(kept, "/") + (pattern.ends_with('/') ? "/" : "");
+  kept.append(pattern.ends_with('/') ? 1 : 0, '/');
+  return kept;
 }
 
 bool covers(const Strings& patterns, std::string_view path) {

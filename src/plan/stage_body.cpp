@@ -4,6 +4,7 @@
 
 #include "plan/draft.hpp"
 #include "plan/phrases.hpp"
+#include "util/lines.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra {
@@ -21,7 +22,7 @@ std::optional<Part> part_of(const Section& section) {
       names_of<Part>("files", "reads", "steps", "validation", "exit contract", "rollback");
   const auto numbered = parse_numbered_title(section.title, "stage");
   const auto key =
-      heading_key(numbered && has_digit(numbered->id) ? numbered->title : section.title);
+      numbered && has_digit(numbered->id) ? heading_key(numbered->title) : heading_key(section);
   constexpr std::string_view noun = "stage ";
   return keys.parse(std::string_view(key).substr(key.starts_with(noun) ? noun.size() : 0));
 }
@@ -29,23 +30,28 @@ std::optional<Part> part_of(const Section& section) {
 /// A list item, or one line of a paragraph.
 struct Statement {
   int line = 0;
-  std::string raw;
+  std::string_view raw;
 
   [[nodiscard]] std::string shown() const { return clipped(single_line(raw), 60); }
 };
 
 std::vector<Statement> statements_in(const Document& document, LineRange range) {
+  const auto items = document.items_in(range);
+  const auto paragraphs = document.paragraphs_in(range);
   std::vector<Statement> statements;
-  for (const auto& item : document.items_in(range)) {
+  statements.reserve(items.size() + paragraphs.size());
+  for (const auto& item : items) {
     statements.push_back({item.line, item.raw});
   }
-  for (const auto& paragraph : document.paragraphs_in(range)) {
+  for (const auto& paragraph : paragraphs) {
     int line = paragraph.line;
-    for (auto& raw : split(paragraph.raw, '\n')) {
-      statements.push_back({line++, std::move(raw)});
+    for (std::string_view rest = paragraph.raw; !rest.empty();) {
+      statements.push_back({line++, take_line(rest)});
     }
   }
-  std::ranges::sort(statements, {}, &Statement::line);
+  if (!std::ranges::is_sorted(statements, {}, &Statement::line)) {
+    std::ranges::sort(statements, {}, &Statement::line);
+  }
   return statements;
 }
 
@@ -117,6 +123,9 @@ class StageBodyReader {
 
   void read_field(const Statement& statement) {
     const auto label = split_label(statement.raw);
+    if (label.key.empty()) {
+      return;
+    }
     const bool is_prose = std::ranges::any_of(
         parts_, [&](const auto& part) { return is_inside(part.first, statement.line); });
     if (label.key == "irreversible") {
@@ -137,6 +146,9 @@ class StageBodyReader {
 
   /// The statements of a part that has to be a list.
   [[nodiscard]] std::vector<Statement> entries(Part part, const std::string& rule) const {
+    if (!parts_.contains(part)) {
+      return {};
+    }
     const auto refuse = [&](int line, std::string_view what) {
       reporter_->error(line, rule,
                        fmt::format("'{}' cannot be read from {}; write a list, with one item each",

@@ -37,7 +37,7 @@ Strings ids_in_cell(std::string_view cell) {
 LineRange before_stages(const Document& document, const Section& map) {
   for (const auto& section : document.sections_in(map.body)) {
     const auto parsed = parse_numbered_title(section.title, "stage");
-    if (heading_key(section.title) == "stage map" || (parsed && has_digit(parsed->id))) {
+    if (heading_key(section) == "stage map" || (parsed && has_digit(parsed->id))) {
       return {map.body.first, section.line};
     }
   }
@@ -184,7 +184,7 @@ std::optional<PlanDraft> read_stage_map(const Document& document, const Spelling
                                         const Reporter& reporter) {
   std::vector<const Section*> maps;
   for (const auto& section : document.sections) {
-    if (heading_key(section.title) == "stage map") {
+    if (heading_key(section) == "stage map") {
       maps.push_back(&section);
       check_stray_rows(document, section, reporter);
     }

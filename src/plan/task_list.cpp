@@ -31,7 +31,7 @@ const Fence* find_graph(const Document& document, const Reporter& reporter) {
   const Fence* graph = nullptr;
   const Fence* broken = nullptr;
   for (const auto& section : document.sections) {
-    const auto key = heading_key(section.title);
+    const auto key = heading_key(section);
     if (key != "dependency graph" && key != "의존 그래프") {
       continue;
     }
@@ -203,7 +203,8 @@ bool has_tasks_key(const Fence& fence) {
 std::optional<PlanDraft> read_task_list(const Document& document, const Spelling& spelling,
                                         const Reporter& reporter) {
   const auto* graph = find_graph(document, reporter);
-  const auto headings = task_headings(document, {});
+  const auto headings =
+      graph == nullptr ? task_headings(document, {}) : std::vector<StageHeading>();
   if (graph == nullptr && headings.empty()) {
     return std::nullopt;
   }

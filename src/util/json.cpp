@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "util/error.hpp"
+#include "util/plain_json.hpp"
 
 namespace okstra {
 namespace {
@@ -88,53 +89,112 @@ class Builder : public nlohmann::json_sax<Json> {
   Value root_;
 };
 
-Json convert(const Value& value) {
-  if (value.is_map()) {
-    auto object = Json::object();
-    for (const auto& [key, member] : value.members()) {
-      // Of a key that is repeated the first stands, as it does for a reader of the value.
-      object.emplace(key, convert(member));
-    }
-    return object;
-  }
-  if (value.is_list()) {
-    auto array = Json::array();
-    for (const auto& item : value.items()) {
-      array.push_back(convert(item));
-    }
-    return array;
-  }
-  if (value.is_text()) {
-    return value.text();
-  }
-  if (value.is_bool()) {
-    return value.flag();
-  }
-  if (value.is_integer()) {
-    return value.integer().value_or(0);
-  }
-  const auto number = value.number();
-  return number ? Json(*number) : Json();
-}
+/// Writes what nlohmann would, byte for byte: the hashes of snapshots depend on it.
+class JsonWriter {
+ public:
+  enum class Layout { one_line, indented };
 
-std::string dump(const Value& value, int indent) {
-  return convert(value).dump(indent, ' ', false, Json::error_handler_t::replace);
-}
+  explicit JsonWriter(Layout layout) : is_indented_(layout == Layout::indented) {}
+
+  std::string written(const Value& value) && {
+    write(value, 0);
+    return std::move(json_);
+  }
+
+ private:
+  void write(const Value& value, std::size_t depth) {
+    if (value.is_text()) {
+      write_text(value.text());
+    } else if (value.is_list()) {
+      write_list(value.items(), depth);
+    } else if (value.is_map()) {
+      write_map(value.members(), depth);
+    } else if (value.is_bool() || value.is_integer()) {
+      json_ += value.text();
+    } else if (const auto number = value.is_null() ? std::nullopt : value.number()) {
+      json_ += Json(*number).dump();
+    } else {
+      json_ += "null";
+    }
+  }
+
+  void write_list(const Value::List& items, std::size_t depth) {
+    json_ += '[';
+    for (const auto& item : items) {
+      start_entry(&item == items.data(), depth + 1);
+      write(item, depth + 1);
+    }
+    if (!items.empty()) {
+      break_line(depth);
+    }
+    json_ += ']';
+  }
+
+  void write_map(const Value::Map& members, std::size_t depth) {
+    json_ += '{';
+    for (auto member = members.begin(); member != members.end(); ++member) {
+      // Of a key that is repeated the first stands, as it does for a reader of the value.
+      if (std::ranges::find(members, member->first, &Value::Map::value_type::first) == member) {
+        start_entry(member == members.begin(), depth + 1);
+        write_text(member->first);
+        json_ += is_indented_ ? ": " : ":";
+        write(member->second, depth + 1);
+      }
+    }
+    if (!members.empty()) {
+      break_line(depth);
+    }
+    json_ += '}';
+  }
+
+  void write_text(const std::string& text) {
+    const auto stands_for_itself = [](unsigned char byte) {
+      return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\';
+    };
+    if (std::ranges::all_of(text, stands_for_itself)) {
+      json_ += '"';
+      json_ += text;
+      json_ += '"';
+    } else {
+      json_ += Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+    }
+  }
+
+  void start_entry(bool is_first, std::size_t depth) {
+    if (!is_first) {
+      json_ += ',';
+    }
+    break_line(depth);
+  }
+
+  void break_line(std::size_t depth) {
+    if (is_indented_) {
+      json_ += '\n';
+      json_.append(2 * depth, ' ');
+    }
+  }
+
+  bool is_indented_;
+  std::string json_;
+};
 
 }  // namespace
 
 Value parse_json(std::string_view text, std::string_view source) {
+  if (auto value = read_plain_json(text)) {
+    return std::move(*value);
+  }
   Builder builder(source);
   Json::sax_parse(text, &builder);
   return builder.take();
 }
 
 std::string to_json(const Value& value) {
-  return dump(value, -1);
+  return JsonWriter(JsonWriter::Layout::one_line).written(value);
 }
 
 std::string to_pretty_json(const Value& value) {
-  return dump(value, 2) + '\n';
+  return JsonWriter(JsonWriter::Layout::indented).written(value) + '\n';
 }
 
 Value versioned(Value::Map members) {

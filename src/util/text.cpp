@@ -174,8 +174,14 @@ std::string nearest(std::string_view word, const Strings& candidates) {
 }
 
 void append_new(Strings& to, const Strings& items) {
-  if (to.size() + items.size() <= 1) {
-    append(to, items);
+  constexpr std::size_t too_few_to_hash = 16;
+  if (to.size() + items.size() <= too_few_to_hash) {
+    to.reserve(to.size() + items.size());
+    for (const auto& item : items) {
+      if (!contains(to, item)) {
+        to.push_back(item);
+      }
+    }
     return;
   }
   std::unordered_set<std::string> seen(to.begin(), to.end());

@@ -37,6 +37,15 @@ Character take_character(std::string_view& text) {
   return {length > 0 ? code : not_utf8, bytes};
 }
 
+/// Takes the letters, signs and spaces of ASCII that start the text, which need no decoding.
+std::string_view take_plain_run(std::string_view& text) {
+  const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~'; };
+  const auto size = std::ranges::find_if_not(text, is_plain) - text.begin();
+  const auto run = text.substr(0, static_cast<std::size_t>(size));
+  text.remove_prefix(run.size());
+  return run;
+}
+
 bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; });
 }
@@ -82,8 +91,8 @@ std::string case_folded(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
+  std::string result(take_plain_run(text));
+  for (; !text.empty(); result += take_plain_run(text)) {
     const auto character = take_character(text);
     if (character.code == '\x1b') {
       skip_escape_sequence(text);
@@ -114,8 +123,8 @@ std::string with_visible_controls(std::string_view text) {
 }
 
 std::string json_for_terminal(std::string_view json) {
-  std::string result;
-  while (!json.empty()) {
+  std::string result(take_plain_run(json));
+  for (; !json.empty(); result += take_plain_run(json)) {
     if (const auto [code, bytes] = take_character(json); code > '~' && is_control(code)) {
       result += fmt::format("\\u{:04x}", code);
     } else {
@@ -126,12 +135,16 @@ std::string json_for_terminal(std::string_view json) {
 }
 
 std::string single_line(std::string_view text) {
-  return join(split_list(printable(text), " \t\n"), " ");
+  auto line = printable(text);
+  std::ranges::replace_if(line, [](char byte) { return byte == '\t' || byte == '\n'; }, ' ');
+  const auto are_spaces = [](char one, char next) { return one == ' ' && next == ' '; };
+  line.erase(std::unique(line.begin(), line.end(), are_spaces), line.end());
+  return std::string(trim(line));
 }
 
 std::size_t display_width(std::string_view text) {
-  std::size_t width = 0;
-  while (!text.empty()) {
+  std::size_t width = take_plain_run(text).size();
+  for (; !text.empty(); width += take_plain_run(text).size()) {
     width += take_character(text).width();
   }
   return width;

@@ -89,9 +89,11 @@ std::string plan_as_text(const Plan& plan) {
 }
 
 Value plan_as_json(const Plan& plan) {
-  return versioned(
-      {{"stages", Value::list(plan.stages, stage_as_json)},
-       {"waves", Value::list(waves(plan), [](const Strings& ids) { return Value(ids); })}});
+  // What stands in braces is copied, so the long lists are set.
+  auto json = versioned({});
+  json.set("stages", Value::list(plan.stages, stage_as_json));
+  json.set("waves", Value::list(waves(plan), [](const Strings& ids) { return Value(ids); }));
+  return json;
 }
 
 std::string plan_as_mermaid(const Plan& plan) {

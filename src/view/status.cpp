@@ -237,10 +237,10 @@ Value status_as_json(const TaskStatus& status) {
                              {"tokens", totals.tokens},
                              {"cost_usd", totals.cost_usd},
                              {"next", status.next.empty() ? Value() : Value(status.next)},
-                             {"remote", remote_as_json(status)},
-                             {"stages", Value::list(state.plan.stages, [&](const Stage& stage) {
-                                return stage_as_json(status, board, verdicts, stage);
-                              })}});
+                             {"remote", remote_as_json(status)}});
+  json.set("stages", Value::list(state.plan.stages, [&](const Stage& stage) {
+             return stage_as_json(status, board, verdicts, stage);
+           }));
   for (auto& [key, value] : lifecycle_as_json(status.lifecycle)) {
     json.set(key, std::move(value));
   }

@@ -61,7 +61,7 @@ Reply within_limits(Reply reply, const ProcessResult& result) {
 Reply ask_command(const Worker& worker, Process process) {
   process.arguments = shell_arguments(worker.command);
   const auto result = run_alone(process);
-  return within_limits(command_reply(result), result);
+  return within_limits(result.ending == Ending::flooded ? Reply() : command_reply(result), result);
 }
 
 Adapter adapter_for(Agent agent) {

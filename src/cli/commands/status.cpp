@@ -19,7 +19,7 @@ Exit show_status(const Arguments& arguments) {
     statuses.push_back(read_status(workspace, task));
   }
   if (arguments.has("--json")) {
-    answer_json(versioned({{"tasks", Value::list(statuses, status_as_json)}}));
+    answer_json(versioned({}).set("tasks", Value::list(statuses, status_as_json)));
     return Exit::done;
   }
   Strings texts;

@@ -176,7 +176,7 @@ std::string random_yaml(std::mt19937& random) {
   const auto one_of = [&](const Strings& choices) { return choices[random() % choices.size()]; };
   static const Strings indents{"", "", "", "", "  ", "  ", " ", "    "};
   static const auto values =
-      split(R"(;;;a;b c;[];[a, b c ];['a', "b"];'a: #';"한";a # b;x "y" [z];)"
+      split(R"(;;;&x;a;b c;[];[a, b c ];['a', "b"];'a: #';"한";a # b;x "y" [z];)"
             R"({};{a: b c , d: '{'};{a: [b, c], d: {e: 1}};[{a: b}, [c]])",
             ';');
   static const auto marks = split(
