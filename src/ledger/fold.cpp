@@ -1,7 +1,8 @@
-#include <fmt/core.h>
-#include <utility>
+#include "ledger/fold.hpp"
 
-#include "ledger/state.hpp"
+#include <fmt/core.h>
+
+#include <utility>
 
 namespace okstra {
 namespace {
@@ -167,6 +168,11 @@ TaskState fold_rows(std::vector<LogRow> rows, const std::function<Plan(const App
     std::visit(Folder{state, row}, row.event);
   }
   return state;
+}
+
+void fold_next_row(TaskState& state, LogRow row) {
+  const auto& added = state.rows.emplace_back(std::move(row));
+  std::visit(Folder{state, added}, added.event);
 }
 
 }  // namespace okstra

@@ -1,6 +1,7 @@
 #include "ledger/transaction.hpp"
 
 #include "ledger/card.hpp"
+#include "ledger/fold.hpp"
 #include "ledger/log.hpp"
 #include "ledger/team/shared_log.hpp"
 #include "util/clock.hpp"
@@ -55,8 +56,12 @@ void Transaction::record(Event event) {
     throw Outrun();
   }
   append_row(task_.log_path(), row);
-  state_.rows.push_back(std::move(row));
-  state_ = task_.fold(std::move(state_.rows));
+  if (std::holds_alternative<Approved>(row.event)) {
+    state_.rows.push_back(std::move(row));
+    state_ = task_.fold(std::move(state_.rows));
+  } else {
+    fold_next_row(state_, std::move(row));
+  }
   write_cards(task_, state_, moved);
 }
 

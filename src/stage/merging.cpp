@@ -99,6 +99,25 @@ Merged merge_stage(Session& session, const TaskState& state, const Oid& ours,
   return merge_one(workspace, ours, rejoined, "Merge " + name);
 }
 
+/// One merge for each head that no other contains, however many stages lie below. Nothing if any
+/// of them conflicts.
+std::optional<Merged> merge_tips(Session& session, const TaskState& state, const Oid& onto,
+                                 const Strings& order) {
+  std::vector<Oid> heads;
+  heads.reserve(order.size());
+  for (const auto& id : order) {
+    heads.push_back(state.progress(id).done.head);
+  }
+  const auto tips = independent_commits(session.workspace.git(), heads);
+  Merged merged{onto};
+  for (const auto& id : order) {
+    if (!merged.conflict && contains(tips, state.progress(id).done.head)) {
+      merged = merge_stage(session, state, merged.commit, id);
+    }
+  }
+  return merged.conflict ? std::nullopt : std::optional(merged);
+}
+
 /// The stages already in `ours` that changed a conflicting path.
 Strings stages_behind(Session& session, const TaskState& state, const Conflict& conflict) {
   auto ids = state.ids_with(Status::done);
@@ -109,6 +128,20 @@ Strings stages_behind(Session& session, const TaskState& state, const Conflict& 
                                 [&](const auto& path) { return contains(conflict.paths, path); });
   });
   return ids;
+}
+
+/// Stops at the first conflict, and so finds the stage that brings it.
+Merged merge_each(Session& session, const TaskState& state, const Oid& onto, const Strings& order) {
+  Merged merged{onto};
+  for (const auto& id : order) {
+    merged = merge_stage(session, state, merged.commit, id);
+    if (merged.conflict) {
+      merged.conflict->stages = stages_behind(session, state, *merged.conflict);
+      merged.conflict->stages.push_back(id);
+      break;
+    }
+  }
+  return merged;
 }
 
 std::string sides_of(const Conflict& conflict) {
@@ -132,15 +165,11 @@ void refuse_if_checked_out(Workspace& workspace, const std::string& branch) {
 
 Merged merge_stages(Session& session, const TaskState& state, const Oid& onto,
                     const Strings& stages) {
-  Merged merged{onto};
   const auto order = merge_order(session, state, stages);
-  for (const auto& id : order) {
-    merged = merge_stage(session, state, merged.commit, id);
-    if (merged.conflict) {
-      merged.conflict->stages = stages_behind(session, state, *merged.conflict);
-      merged.conflict->stages.push_back(id);
-      return merged;
-    }
+  const auto at_once = merge_tips(session, state, onto, order);
+  auto merged = at_once ? *at_once : merge_each(session, state, onto, order);
+  if (merged.conflict) {
+    return merged;
   }
   merged = merge_one(session.workspace, merged.commit, state.approved().base, "Merge the base");
   if (merged.conflict) {

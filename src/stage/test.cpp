@@ -7,6 +7,33 @@
 #include "util/clock.hpp"
 
 namespace okstra {
+namespace {
+
+/// `before` is what the worktree holds now.
+Tested test_content(Session& session, const OpenStage& stage, const Site& site, Content before) {
+  const auto& [state, card, git] = stage;
+  for (bool is_rerun = false;; is_rerun = true) {
+    Receipt receipt{.tree = before.tree, .stage = card.stage, .at = timestamp()};
+    noting_by_products(session, git, stage.card.scope, [&] {
+      receipt.validation = run_commands(site, stage.card.post, "post command");
+    });
+    auto after = read_content(session, git, card);
+    if (after.tree == before.tree) {
+      write_receipt(session.task, receipt);
+      return {std::move(after), std::move(receipt)};
+    }
+    const auto changed =
+        quoted_list(session.workspace.repository().changed_paths(before.tree, after.tree));
+    if (is_rerun) {
+      throw refusal("{} earned no receipt: {} changed during both runs", card.label, changed)
+          .hint("a receipt needs a run that changes nothing; ignore what changes every time");
+    }
+    session.user->tell(fmt::format("{} changed while the tests ran, so they run again", changed));
+    before = std::move(after);
+  }
+}
+
+}  // namespace
 
 OpenStage open_stage(Session& session, std::string_view stage) {
   auto state = session.task.load();
@@ -29,33 +56,19 @@ Tested test_stage(Session& session, const OpenStage& stage) {
     noting_by_products(session, git, {card.scope.patterns}, [&] { run_setup(site, state.plan); });
     session.record(Prepared{card.stage});
   }
-  auto before = read_content(session, git, card);
-  for (bool is_rerun = false;; is_rerun = true) {
-    Receipt receipt{.tree = before.tree, .stage = card.stage, .at = timestamp()};
-    noting_by_products(session, git, stage.card.scope, [&] {
-      receipt.validation = run_commands(site, stage.card.post, "post command");
-    });
-    auto after = read_content(session, git, card);
-    if (after.tree == before.tree) {
-      write_receipt(session.task, receipt);
-      return {std::move(after), std::move(receipt)};
-    }
-    const auto changed =
-        quoted_list(session.workspace.repository().changed_paths(before.tree, after.tree));
-    if (is_rerun) {
-      throw refusal("{} earned no receipt: {} changed during both runs", card.label, changed)
-          .hint("a receipt needs a run that changes nothing; ignore what changes every time");
-    }
-    session.user->tell(fmt::format("{} changed while the tests ran, so they run again", changed));
-    before = std::move(after);
-  }
+  return test_content(session, stage, site, read_content(session, git, card));
 }
 
 Tested ensure_receipt(Session& session, const OpenStage& stage, Content content) {
   if (auto receipt = find_receipt(session.task, content.tree, stage.card.post)) {
     return {std::move(content), std::move(*receipt)};
   }
-  return test_stage(session, stage);
+  const auto& [state, card, git] = stage;
+  if (state.progress(card.stage).needs_setup) {
+    return test_stage(session, stage);
+  }
+  return test_content(session, stage, consented_site(session, state, git, card.stage),
+                      std::move(content));
 }
 
 }  // namespace okstra

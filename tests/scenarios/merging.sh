@@ -140,6 +140,17 @@ test_integrate_merges_small_stages_first_and_can_be_repeated() {
   refused 1 "is checked out in '$SANDBOX/look'" git okstra integrate
 }
 
+test_a_stage_that_another_contains_is_not_merged_again() {
+  approve_plan '1;;a' '2;;b' '3;1,2;c' '4;3;d'
+  complete_stage 1 a
+  complete_stage 2 b
+  complete_stage 3 c
+  complete_stage 4 d
+  git okstra integrate
+  assert_equal "$(git rev-parse "$RESULT")" "$(git rev-parse okstra/plans/plan/stage-4)"
+  assert_equal "$(git log --merges --format=%s "$RESULT")" "Merge stage 2 'Part 2'"
+}
+
 test_verify_finds_what_only_the_whole_breaks() {
   approve_plan 'suite: test ! -e a || test -e mended' '1;;a,mended;test ! -e b || test -e mended' '2;;b'
   complete_stage 1 a
