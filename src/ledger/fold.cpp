@@ -71,6 +71,7 @@ struct Folder {
     // A note may come late, from a clone that has lost the stage meanwhile.
     if (row.clone == progress.holder.clone) {
       progress.prepared = true;
+      progress.paused = false;
       progress.needs_setup = prepared.needs_setup;
     }
   }

@@ -1,5 +1,6 @@
 #include "run/duty.hpp"
 
+#include "run/teamwork.hpp"
 #include "util/error.hpp"
 
 namespace okstra {
@@ -58,8 +59,8 @@ Duty::~Duty() {
   }
   auto& session = *shared_through_;
   try {
-    // Whoever concludes next builds on this result.
-    const auto result = name_ == conclusion_duty
+    // Whoever concludes next builds on this result, which must not displace a verified one.
+    const auto result = name_ == conclusion_duty && !verified_elsewhere(session)
                             ? session.workspace.branch_tip(session.task.key().result_branch())
                             : Oid();
     session.record(DutyMoved{.duty = name_, .result = result});

@@ -2,6 +2,7 @@
 
 #include "bundle/context.hpp"
 #include "ledger/readiness.hpp"
+#include "ledger/team/remote.hpp"
 #include "plan/graph.hpp"
 #include "run/duty.hpp"
 #include "run/implement.hpp"
@@ -31,6 +32,7 @@ Strings candidates(const TaskState& state) {
     return readiness == Readiness::started ? !is_resumable(state.progress(id), Driver::run)
                                            : readiness != Readiness::ready;
   });
+  spread_out(ids, state);
   const auto lengths = chain_lengths(state.plan);
   std::ranges::stable_sort(ids, std::greater(), [&](const auto& id) {
     return lengths[state.positions.at(state.root_of(id))];
@@ -69,6 +71,10 @@ class Scheduler {
     const bool has_room = only_.empty() && !stops_.halts_all() && jobs_.size() < run_.options.jobs;
     const auto awaited =
         has_room && session_.is_shared() ? work_elsewhere(session_.task.load()) : Strings();
+    if (has_room && has_heard_news_since_putting_off()) {
+      put_off_.clear();
+      return true;
+    }
     if (jobs_.size() == 0) {
       // The others may be waiting for the very stage that has stopped here.
       if (awaited.empty() || !stopped_.empty() || is_only_the_conclusion_left()) {
@@ -84,6 +90,17 @@ class Scheduler {
     }
     put_off_.clear();
     return true;
+  }
+
+  /// The fetch for one stage may have shown that another, which was put off, is free again.
+  bool has_heard_news_since_putting_off() {
+    if (put_off_.empty() || !session_.is_shared()) {
+      return false;
+    }
+    const auto state = session_.task.load();
+    const auto is_put_off = [&](const auto& id) { return put_off_.contains(id); };
+    return std::exchange(rows_heard_, state.rows.size()) != state.rows.size() &&
+           std::ranges::any_of(candidates(state), is_put_off);
   }
 
   [[nodiscard]] bool is_only_the_conclusion_left() const {
@@ -198,6 +215,8 @@ class Scheduler {
   Reservation reserve(const std::string& id) {
     try {
       return reserve_stage(session_, id, Driver::run, Commands::run);
+    } catch (const RemoteError&) {
+      throw;
     } catch (const Error& error) {
       const auto now = session_.task.load();
       if (error.exit == Exit::refused && Board(now).readiness(now.stage(id)) != Readiness::ready) {
@@ -245,6 +264,7 @@ class Scheduler {
   std::set<std::string> stopped_;
   std::set<std::string> put_off_;           ///< Until something changes.
   std::map<std::string, Crowded> crowded_;  ///< Until the files are free.
+  std::size_t rows_heard_ = 0;
   Vigil vigil_;
   Stops stops_;
   Jobs jobs_;

@@ -1,5 +1,8 @@
 #include "run/teamwork.hpp"
 
+#include <algorithm>
+#include <random>
+
 #include "run/duty.hpp"
 #include "run/vigil.hpp"
 #include "stage/verify.hpp"
@@ -22,6 +25,12 @@ Strings work_elsewhere(const TaskState& state) {
     }
   }
   return work;
+}
+
+void spread_out(Strings& stages, const TaskState& state) {
+  if (std::ranges::any_of(state.rows, [](const auto& row) { return !row.clone.empty(); })) {
+    std::shuffle(stages.begin(), stages.end(), std::random_device());
+  }
 }
 
 std::optional<LogRow> verified_elsewhere(Session& session) {
@@ -70,7 +79,8 @@ void sign_off(Session& session) {
   auto left = state.ids_with(Status::started);
   std::erase_if(left, [&](const auto& id) {
     const auto& progress = state.progress(id);
-    return progress.holder.is_elsewhere() || progress.paused || !try_hold_stage(session.task, id);
+    return progress.holder.is_elsewhere() || progress.start.driver != Driver::run ||
+           progress.paused || !try_hold_stage(session.task, id);
   });
   if (!left.empty()) {
     session.record(Paused{std::move(left)});

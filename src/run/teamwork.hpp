@@ -12,6 +12,9 @@ namespace okstra {
 /// person holds, or that a run has stopped at, is not among them: no news of it is due.
 Strings work_elsewhere(const TaskState& state);
 
+/// Shuffles the stages if there are other clones, so that they do not all rush at the same one.
+void spread_out(Strings& stages, const TaskState& state);
+
 /// The row in which another clone verified the task as it stands, if one did.
 std::optional<LogRow> verified_elsewhere(Session& session);
 void announce_verified_elsewhere(Session& session, const LogRow& row);

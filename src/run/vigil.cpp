@@ -1,6 +1,7 @@
 #include "run/vigil.hpp"
 
 #include "ledger/team/remote.hpp"
+#include "util/files.hpp"
 #include "util/signals.hpp"
 
 namespace okstra {
@@ -14,7 +15,13 @@ constexpr std::int64_t default_wait_limit_seconds = 7200;
 
 Vigil::Vigil(Session& session) : session_(&session), pause_(shortest_pause) {}
 
+std::chrono::milliseconds Vigil::pause() const {
+  constexpr int rest_per_look = 10;
+  return std::min(longest_pause, std::max(pause_, look_time_ * rest_per_look));
+}
+
 void Vigil::look() {
+  const Stopwatch stopwatch;
   try {
     exchange_rows(session_->workspace, session_->task);
     is_cut_off_ = false;
@@ -23,10 +30,14 @@ void Vigil::look() {
       session_->user->warn(error.message + "; trying again");
     }
   }
-  const auto rows = session_->task.load().rows.size();
-  if (std::exchange(rows_seen_, rows) == rows) {
-    pause_ = std::min(longest_pause, pause_ * 3 / 2);
-  } else {
+  look_time_ = stopwatch.elapsed();
+  pause_ = std::min(longest_pause, pause_ * 3 / 2);
+  note_news();
+}
+
+void Vigil::note_news() {
+  const auto size = fs::file_size(session_->task.log_path());
+  if (std::exchange(log_size_, size) != size) {
     pause_ = shortest_pause;
     silence_ = {};
   }
@@ -35,6 +46,7 @@ void Vigil::look() {
 void Vigil::keep(const Strings& awaited) {
   const std::chrono::seconds limit(
       session_->workspace.config().positive("okstra.waitLimit", default_wait_limit_seconds));
+  note_news();  // The time that this run spent on its own stages was no silence.
   const auto silence = silence_.elapsed();
   if (silence > limit) {
     throw refusal("no other clone has been heard of for {}", format_duration(limit))
@@ -46,7 +58,7 @@ void Vigil::keep(const Strings& awaited) {
   if (std::exchange(announced_, awaited) != awaited) {
     session_->user->tell("waiting for " + join(awaited, ", "));
   }
-  sleep_unless_interrupted(std::min(pause_, limit - silence));
+  sleep_unless_interrupted(std::min(pause(), limit - silence));
   look();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <chrono>
-#include <cstddef>
+#include <cstdint>
 #include <string>
 
 #include "stage/session.hpp"
@@ -15,8 +15,8 @@ class Vigil {
  public:
   explicit Vigil(Session& session);
 
-  /// How long to sleep before the next look().
-  [[nodiscard]] std::chrono::milliseconds pause() const { return pause_; }
+  /// How long to sleep before the next look(). A remote that is slow to answer is asked less often.
+  [[nodiscard]] std::chrono::milliseconds pause() const;
 
   /// Asks the remote. Being out of reach is a warning, and counts as no news.
   void look();
@@ -26,9 +26,12 @@ class Vigil {
   void keep(const Strings& awaited);
 
  private:
+  void note_news();
+
   Session* session_;
   std::chrono::milliseconds pause_;
-  std::size_t rows_seen_ = 0;
+  std::chrono::milliseconds look_time_{};
+  std::uintmax_t log_size_ = 0;
   Stopwatch silence_;
   Strings announced_;
   bool is_cut_off_ = false;

@@ -167,6 +167,10 @@ Reservation reserve_in(Transaction& transaction, Session& session, std::string_v
   // A worktree that has to be made again is not ready, which a new row says.
   if (resumes && !progress.start.worktree.empty() &&
       (progress.prepared ? !has_lost_its_worktree(progress) : progress.start.driver == driver)) {
+    if (progress.paused && progress.prepared) {
+      // Other clones are to wait for it again.
+      transaction.record(Prepared{reservation.stage, progress.needs_setup});
+    }
     return reservation;
   }
   auto start =

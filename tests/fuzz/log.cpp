@@ -1,4 +1,5 @@
-// The log and its fold, and the files beside it: carry, receipts and stage cards.
+// The log, its fold and its arrival from a remote, and the files beside it: carry, receipts and
+// stage cards.
 
 #include "ledger/log.hpp"
 
@@ -6,6 +7,8 @@
 #include "ledger/carry.hpp"
 #include "ledger/readiness.hpp"
 #include "ledger/row_json.hpp"
+#include "ledger/team/adoption.hpp"
+#include "ledger/team/vetting.hpp"
 #include "properties.hpp"
 #include "targets.hpp"
 #include "util/files.hpp"
@@ -50,6 +53,60 @@ void check_rows(const std::vector<LogRow>& rows, std::string_view bytes) {
           "a log that is cut short loses only its last rows");
   if (const auto state = unless_refused([&] { return fold_rows(rows, diamond_plan); })) {
     check_state(*state);
+  }
+}
+
+/// The files that a row has a clone read or write in its state directory.
+Strings files_named_by(const Event& event) {
+  Strings paths;
+  if (const auto* approval = std::get_if<Approved>(&event)) {
+    for (const auto& file : approval->files) {
+      paths.push_back("snapshots/" + approval->snapshot + '/' + file.name);
+    }
+  } else if (const auto* done = std::get_if<Done>(&event)) {
+    paths = {done->carry_path, receipt_name(done->tree, {})};
+  } else if (const auto* fix = std::get_if<FixOpened>(&event)) {
+    paths = fix->feedback;
+  } else if (const auto* review = std::get_if<Reviewed>(&event)) {
+    for (const auto& verdict : review->verdicts) {
+      paths.push_back(verdict.report);
+    }
+  } else if (const auto* retry = std::get_if<RetryGranted>(&event);
+             retry != nullptr && !retry->diagnosis.empty()) {
+    paths = {retry->diagnosis};
+  }
+  return paths;
+}
+
+void check_vetting(const Event& event) {
+  const auto paths = unless_refused([&] {
+    vet_row(event, TaskKey("group", "id"));
+    return files_named_by(event);
+  });
+  for (const Path path : paths.value_or(Strings())) {
+    require(
+        path == path.lexically_normal() &&
+            contains(Strings{"snapshots", "carry", "receipts", "reviews"}, path.begin()->native()),
+        "a vetted row names no file outside the shared folders");
+  }
+}
+
+/// The input as a remote's log, which a clone meets with the first half of it.
+void check_arrival(std::string_view bytes) {
+  RowValues remote;
+  for_each_line(bytes, "input", [&](Value row) { remote.push_back(std::move(row)); });
+  const CloneName self("seed", "place");
+  const RowValues half(remote.begin(), remote.begin() + std::ssize(remote) / 2);
+  const auto rows = reconcile(reconcile({}, half, self, "here").settled, remote, self, "here");
+  require(rows.unsent.empty() && rows.arrivals.size() == remote.size() - half.size(),
+          "each row arrives once");
+  for (const auto& row : rows.arrivals) {
+    require(!row.has("worktree") && !row.has("log") &&
+                (!row.has("origin") || row["origin"].text() == "here"),
+            "no place on another machine arrives");
+  }
+  for (const auto& row : known_rows(rows.settled)) {
+    check_vetting(row.event);
   }
 }
 
@@ -103,6 +160,7 @@ class StoredFiles {
 void log(std::string_view input) {
   if (const auto rows = unless_refused([&] { return parse_rows(input, "input"); })) {
     check_rows(*rows, input);
+    check_arrival(input);
   }
   if (const auto object = unless_refused([&] { return parse_versioned(input, "input"); })) {
     static const StoredFiles files;

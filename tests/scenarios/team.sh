@@ -195,6 +195,31 @@ test_a_run_does_not_wait_for_a_stage_that_another_run_has_stopped_at() {
   expect 1 git okstra run
   assert_contains "$ERR" 'git okstra stage release --force 1'
   assert_contains "$(git okstra status)" 'its run has stopped'
+
+  script <<<'implement() { meet ann bob; work; }'
+  (as ann && git okstra run --stage 1 --directive 'Try again') &
+  wait_for "$SANDBOX/met-ann"
+  git okstra run 2>"$SANDBOX/bob.err" &
+  await "grep -q 'waiting for stage 1' '$SANDBOX/bob.err'"
+  touch "$SANDBOX/met-bob"
+  wait $!
+  wait
+}
+
+test_a_stage_that_a_person_holds_is_not_reported_as_a_stopped_run() {
+  found_team '' 1
+  git okstra stage start 1
+  expect 1 git okstra run
+  assert_equal "$(shared_rows 'select(.kind == "paused")')" ''
+}
+
+test_a_by_product_of_any_name_can_be_shared() {
+  found_team '' 1
+  sed -i 's|test -s 1.txt|mkdir -p ./~ \&\& touch ./~/x|' plan.md
+  git okstra approve plan.md --yes
+  complete_stage 1 1.txt
+  join_team bob
+  assert_equal "$(shared_rows '.paths[]?')" \~/x
 }
 
 run_tests

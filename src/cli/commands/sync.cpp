@@ -10,6 +10,15 @@
 namespace okstra::cli {
 namespace {
 
+/// A task that cannot be read counts, so that its damage is reported in its turn.
+bool may_have_a_plan(const Task& task) {
+  try {
+    return task.load().approval.has_value();
+  } catch (const Error&) {
+    return true;
+  }
+}
+
 /// Those on the remote, and those here that have a plan to share.
 std::vector<TaskKey> keys_to_sync(const Workspace& workspace, const Remote& remote,
                                   const std::string& wanted) {
@@ -19,7 +28,7 @@ std::vector<TaskKey> keys_to_sync(const Workspace& workspace, const Remote& remo
     return {contains(keys, key) ? key : existing_task(workspace.location(), key).key()};
   }
   for (const auto& task : all_tasks(workspace.location().common_dir)) {
-    if (!contains(keys, task.key()) && task.load().approval) {
+    if (!contains(keys, task.key()) && may_have_a_plan(task)) {
       keys.push_back(task.key());
     }
   }

@@ -1,15 +1,17 @@
 #include "ledger/team/adoption.hpp"
 
+#include <tuple>
+
 #include "ledger/card.hpp"
 #include "ledger/git_operation.hpp"
 #include "ledger/log.hpp"
 #include "ledger/row_json.hpp"
 #include "ledger/snapshot.hpp"
 #include "ledger/team/baggage.hpp"
+#include "ledger/team/common_lines.hpp"
 #include "ledger/team/vetting.hpp"
 #include "plan/stored.hpp"
 #include "util/error.hpp"
-#include "util/json.hpp"
 
 namespace okstra {
 namespace {
@@ -68,8 +70,10 @@ void drop_repetitions(Reconciled& rows) {
   });
 }
 
+/// Notes are true in any order, so only decisions on both sides make two histories.
 void refuse_if_diverged(const Task& task, const Reconciled& rows) {
-  if (std::ranges::any_of(known_rows(rows.unsent), is_decision)) {
+  if (std::ranges::any_of(known_rows(rows.unsent), is_decision) &&
+      std::ranges::any_of(known_rows(rows.arrivals), is_decision)) {
     const auto aside = fmt::format("{}.set-aside~", task.state_dir().native());
     throw refusal("this clone and the remote each have a history of task '{}' that the other lacks",
                   task.key().text())
@@ -131,22 +135,18 @@ class Adoption {
   }
 
   /// The log goes last, so whatever a row names is there before it.
-  void take(const RowValues& log, const TaskState& state) {
+  void take(const std::string& log, const TaskState& state) {
     for (const auto& [path, bytes] : baggage_.files) {
       write_file(task_.state_dir() / path, bytes);
     }
-    for (const auto& [ref, commit] : baggage_.pins) {
-      move_ref(workspace_, ref, commit, std::nullopt);
+    if (!baggage_.pins.empty()) {
+      set_pins();
     }
     if (!baggage_.result.empty()) {
       follow_result();
     }
-    std::string text;
-    for (const auto& row : log) {
-      text += to_json(row) + '\n';
-    }
     remove_cards(task_);
-    write_file(task_.log_path(), text);
+    write_file(task_.log_path(), log);
     write_cards(task_, state, state.ids_with(Status::started));
   }
 
@@ -154,7 +154,7 @@ class Adoption {
   void require_commits(const Event& event) const {
     const auto require = [&](const Oid& id) {
       auto commit = repository_.find_commit(id);
-      if (!commit) {
+      if (!commit || commit->id != id) {
         throw refusal("commit {} did not come with it", abbreviated(id));
       }
       return std::move(*commit);
@@ -173,6 +173,18 @@ class Adoption {
     const auto arriving = baggage_.files.find(path);
     return arriving == baggage_.files.end() ? approved_plan(task_, approval)
                                             : load_plan(arriving->second, path);
+  }
+
+  /// In one process, since a clone that joins late gets a pin for every stage.
+  void set_pins() const {
+    std::vector<Path> locks;
+    std::string commands;
+    for (const auto& [ref, commit] : baggage_.pins) {
+      append(locks, locks_for_move(workspace_.location(), ref));
+      commands += fmt::format("update {} {}\n", ref, commit);
+    }
+    const GitOperation operation(workspace_.git(), locks);
+    std::ignore = operation.git().run({"update-ref", "-m", "okstra", "--stdin"}, commands);
   }
 
   /// Only forwards, and never under someone's feet.
@@ -207,20 +219,23 @@ std::vector<LogRow> known_rows(const RowValues& values) {
 }
 
 Adopted adopt_state(Workspace& workspace, const Task& task, const CloneName& self, const Oid& tip) {
-  auto local = values_in(read_if_present(task.log_path()).value_or(""), task.log_path());
+  const auto own_log = read_if_present(task.log_path()).value_or("");
   if (tip.empty()) {
-    return {.unsent = std::move(local)};
+    return {.unsent = values_in(own_log, task.log_path())};
   }
   Adoption adoption(workspace, task, tip);
   auto log = adoption.distrusting([&] { return adoption.read_log(); });
-  const auto remote = adoption.distrusting([&] { return values_in(log, log_name); });
+  const CommonLines common(own_log, log);
+  const auto local = values_in(common.rest_of(own_log), task.log_path());
+  const auto remote =
+      adoption.distrusting([&] { return values_in(common.rest_of(log), log_name); });
   auto rows = reconcile(local, remote, self, task.origin_of(home_worktree(workspace)));
   if (!rows.arrivals.empty()) {
     drop_repetitions(rows);
     refuse_if_diverged(task, rows);
-    append(rows.settled, rows.unsent);
-    adoption.take(rows.settled, adoption.distrusting([&] {
-      return adoption.inspect(known_rows(rows.arrivals), known_rows(rows.settled));
+    const auto next = common.around(rows);
+    adoption.take(next, adoption.distrusting([&] {
+      return adoption.inspect(known_rows(rows.arrivals), parse_rows(next, log_name));
     }));
   }
   return {tip, std::move(log), std::move(rows.unsent)};

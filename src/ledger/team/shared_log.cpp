@@ -1,5 +1,6 @@
 #include "ledger/team/shared_log.hpp"
 
+#include <chrono>
 #include <random>
 
 #include "git/make_commit.hpp"
@@ -7,6 +8,7 @@
 #include "ledger/log.hpp"
 #include "ledger/row_json.hpp"
 #include "ledger/team/sighting.hpp"
+#include "ledger/team/vetting.hpp"
 #include "util/json.hpp"
 #include "util/signals.hpp"
 
@@ -39,8 +41,9 @@ bool SharedLog::offer(const std::optional<LogRow>& decision) {
     rows.push_back(encode_row(*decision));
   }
   auto log = view_.log;
-  for (const auto& row : rows) {
-    log += to_json(shared_form(row, self_)) + '\n';
+  for (auto& row : rows) {
+    row = shared_form(row, self_);
+    log += to_json(row) + '\n';
   }
   const auto baggage = pack(rows);
   show_to_hook(baggage);
@@ -62,14 +65,19 @@ void SharedLog::send() {
   }
 }
 
-Baggage SharedLog::pack(const RowValues& rows) const {
+/// Vets them as the other clones will: one row that they refuse would stop the whole team.
+Baggage SharedLog::pack(const RowValues& values) const {
   try {
-    return baggage_of(known_rows(rows), task_.key(), [&](const std::string& path) {
+    const auto rows = known_rows(values);
+    for (const auto& row : rows) {
+      vet_row(row.event, task_.key());
+    }
+    return baggage_of(rows, task_.key(), [&](const std::string& path) {
       return read_if_present(task_.state_dir() / path);
     });
   } catch (const Error& error) {
     throw refusal("task '{}' cannot be shared: {}", task_.key().text(), error.message)
-        .hint("restore that in '{}'", task_.state_dir().native());
+        .hint("restore or repair that in '{}'", task_.state_dir().native());
   }
 }
 
@@ -111,7 +119,7 @@ bool SharedLog::land(const Oid& commit, const RefTargets& branches) {
       move_ref(*workspace_, task_.key().state_ref(), commit, std::nullopt);
       return true;
     }
-    back_off(result.duration);
+    back_off();
     const auto tip = remote_.fetch(task_.key());
     if (!tip.empty() && repository.is_ancestor(commit, tip)) {
       return true;  // Only the acknowledgement was lost.
@@ -126,15 +134,16 @@ bool SharedLog::land(const Oid& commit, const RefTargets& branches) {
   }
 }
 
-/// A push's own duration is the measure of how long a rival needs to get out of the way.
-void SharedLog::back_off(std::chrono::milliseconds push_time) {
-  constexpr std::int64_t longest_ms = 4000;
+/// A rival needs about as long to get out of the way as this round took, from fetch to push.
+void SharedLog::back_off() {
+  constexpr std::int64_t longest_ms = 10'000;
   constexpr int most_doublings = 6;
   setbacks_ = std::min(setbacks_ + 1, most_doublings);
   std::random_device random;
   std::uniform_int_distribution<std::int64_t> pause(
-      0, std::min(longest_ms, push_time.count() * (std::int64_t{1} << setbacks_)));
+      0, std::min(longest_ms, round_.elapsed().count() * (std::int64_t{1} << setbacks_)));
   sleep_unless_interrupted(std::chrono::milliseconds(pause(random)));
+  round_ = {};
 }
 
 }  // namespace okstra

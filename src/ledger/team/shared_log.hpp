@@ -1,12 +1,12 @@
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <string>
 
 #include "ledger/team/adoption.hpp"
 #include "ledger/team/baggage.hpp"
 #include "ledger/team/remote.hpp"
+#include "util/clock.hpp"
 
 namespace okstra {
 
@@ -26,11 +26,11 @@ class SharedLog {
 
  private:
   void adopt(const Oid& tip);
-  [[nodiscard]] Baggage pack(const RowValues& rows) const;
+  [[nodiscard]] Baggage pack(const RowValues& values) const;
   void show_to_hook(const Baggage& baggage);
   [[nodiscard]] Oid commit(const std::string& log, const Baggage& baggage) const;
   [[nodiscard]] bool land(const Oid& commit, const RefTargets& branches);
-  void back_off(std::chrono::milliseconds push_time);
+  void back_off();
 
   Workspace* workspace_;
   Remote remote_;
@@ -38,6 +38,7 @@ class SharedLog {
   CloneName self_;
   Adopted view_;
   RefTargets shown_to_hook_;
+  Stopwatch round_;
   int setbacks_ = 0;
 };
 

@@ -69,8 +69,8 @@ struct RowVetter {
            "a snapshot that starts with its plan");
     for (const auto& file : row.files) {
       vet_path(file.path);
-      expect(is_plain_relative(file.name) && file.name != snapshot_name::stored_plan, file.name,
-             "a name in a snapshot");
+      expect(is_plain_relative(file.name) && ascii_lower(file.name) != snapshot_name::stored_plan,
+             file.name, "a name in a snapshot");
     }
   }
 
@@ -96,6 +96,7 @@ struct RowVetter {
 
   void operator()(const FixOpened& row) const {
     vet_each({row.stage, row.fixes}, vet_stage);
+    expect(row.stage.starts_with(row.fixes + ".fix"), row.stage, "a fix of stage " + row.fixes);
     vet_each(row.feedback, vet_report);
     if (row.merge) {
       vet_each({row.merge->ours, row.merge->theirs}, vet_object);
@@ -104,7 +105,12 @@ struct RowVetter {
     }
   }
 
-  void operator()(const ByProductsSeen& row) const { vet_each(row.paths, vet_pattern); }
+  /// These are names and no patterns. That of a nested repository ends in a slash.
+  void operator()(const ByProductsSeen& row) const {
+    for (const auto& path : row.paths) {
+      vet_path(path.ends_with('/') ? path.substr(0, path.size() - 1) : path);
+    }
+  }
 
   void operator()(const Reviewed& row) const {
     for (const auto& verdict : row.verdicts) {
