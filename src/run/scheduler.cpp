@@ -200,6 +200,10 @@ class Scheduler {
   }
 
   void start_stage(const TaskState& state, const std::string& id) {
+    // Another clone may have done its lead, and not yet recorded that this is done with it.
+    if (!state.progress(id).folded_into.empty() && session_.is_shared()) {
+      finish_folded_stages(session_);
+    }
     if (const auto& stage = state.stage(id); !state.is(Status::done, id)) {
       check_budget(state, run_.options.limits);
       check_context(session_.task, state, stage);

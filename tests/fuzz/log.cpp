@@ -114,7 +114,7 @@ void check_arrival(std::string_view bytes) {
 class StoredFiles {
  public:
   StoredFiles() : task_(folder_.path(), TaskKey("group", "id")) {
-    write_card(task_, {.stage = "1"});
+    write_file(task_.state_dir() / "cards/stage-1.json", "", FileKind::derived);
     write_receipt(task_, {.tree = "tree", .validation = {{.command = "true"}}});
   }
 

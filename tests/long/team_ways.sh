@@ -54,16 +54,6 @@ test_a_conflict_between_two_clones_stages_is_resolved_once() {
   assert_equal "$(git show "$RESULT:shared.txt") $(calls implementer)" 'both 2'
 }
 
-test_a_folded_chain_goes_to_one_clone() {
-  found_team '' 1 2:1 3:2
-  join_team bob
-  script <<<'implement() { for id in 1 2 3; do echo x >"$id.txt"; done; }'
-  (as ann && git okstra run --fold) &
-  expect 0 git okstra run --fold
-  wait $!
-  assert_equal "$(calls implementer)" 1
-}
-
 test_a_specops_task_and_its_hand_off() {
   found_team '' 1
   local file=.specops/20261225-temperature/tasks.md task=specops/20261225-temperature

@@ -176,6 +176,8 @@ test_two_runs_share_the_stages_and_one_of_them_concludes() {
   assert_equal "$(calls implementer)" 4
   assert_equal "$(shared_rows 'select(.kind == "review" or .kind == "verify").by' | sort -u | wc -l)" 1
   assert_equal "$(git rev-parse "$RESULT")" "$(as ann && git rev-parse "$RESULT")"
+  join_team cho
+  expect 0 git okstra verify
 }
 
 test_under_per_task_review_each_stage_is_reviewed_once() {

@@ -209,6 +209,26 @@ test_a_run_that_comes_late_leaves_the_verified_result_on_the_remote() {
   assert_equal "$(on_server rev-parse "$RESULT")" "$(shared_rows 'select(.kind == "verify").commit')"
 }
 
+test_a_run_that_waits_for_a_folded_chain_does_not_implement_its_tail_again() {
+  found_team '' 1 2:1
+  sed -i 's/^- `[12].txt`$/&\n- `shared.txt`/' plan.md
+  git okstra approve plan.md --yes
+  join_team bob
+  # Ann dies as the server takes the lead's done, once Bob is waiting for it.
+  script <<END
+$(declare -f write at_next_push)
+implement() { meet ann bob; echo x | tee 1.txt 2.txt; at_next_push after '$KILL_CLONE'; }
+END
+  (as ann && expect 137 mortal run --fold) &
+  wait_for "$SANDBOX/met-ann"
+  git okstra run 2>"$SANDBOX/bob.err" &
+  await "grep -q 'waiting for stage 1' '$SANDBOX/bob.err'"
+  touch "$SANDBOX/met-bob"
+  wait $!
+  assert_equal "$(calls implementer)" 1
+  assert_equal "$(moves)" '1 started ann, 1 done ann, 2 started bob, 2 done bob'
+}
+
 back_up() {
   cp -R "$SANDBOX/server/project.git" "$SANDBOX/backup.git"
 }

@@ -189,7 +189,8 @@ test_planted_consent_cards_and_places_of_a_machine_are_never_taken() {
   assert_equal "$(cd "$STATE_DIR" && echo *)" 'carry consumers.jsonl locks receipts remote.json snapshots'
   expect 1 grep -r escaped "$STATE_DIR"
   refused 1 'nobody in this clone has agreed' git okstra stage start 2
-  refused 1 'nobody in this clone has agreed' git okstra run
+  expect 1 git okstra run
+  assert_contains "$ERR" 'nobody in this clone has agreed'
   refused 1 'nobody in this clone has agreed' git okstra verify
   [[ ! -e $SANDBOX/ran ]]
   expect 0 git okstra approve --task plans/plan --yes

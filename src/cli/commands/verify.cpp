@@ -3,6 +3,7 @@
 #include "cli/outcome.hpp"
 #include "cli/session.hpp"
 #include "run/audit.hpp"
+#include "run/record.hpp"
 
 namespace okstra::cli {
 namespace {
@@ -10,6 +11,9 @@ namespace {
 Exit verify(const Arguments& arguments) {
   auto session = open_session(arguments);
   session.share();
+  if (session.is_shared()) {
+    write_record(session.task);  // The audit reads the task folder, which lacks others' reviews.
+  }
   return announce_verification(session, verify_result(session, audit_reviews), arguments);
 }
 
