@@ -43,7 +43,9 @@ void for_each_line(std::string_view bytes, const Path& source,
 }
 
 std::vector<LogRow> parse_rows(std::string_view bytes, const Path& source) {
+  constexpr std::size_t usual_row_bytes = 200;
   std::vector<LogRow> rows;
+  rows.reserve(bytes.size() / usual_row_bytes);
   for_each_line(bytes, source, [&](const Value& value) {
     if (auto row = decode_row(value)) {
       rows.push_back(std::move(*row));

@@ -1,8 +1,10 @@
 #include "util/descriptor.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 
@@ -32,6 +34,9 @@ Descriptor Descriptor::open(const Path& path, int flags) {
 
 std::string Descriptor::read_all(std::size_t limit) const {
   std::string bytes;
+  if (struct stat status{}; ::fstat(number_, &status) == 0 && status.st_size > 0) {
+    bytes.reserve(std::min(static_cast<std::size_t>(status.st_size), limit));
+  }
   std::array<char, std::size_t{64} * 1024> buffer;
   while (bytes.size() <= limit) {
     const auto count = ::read(number_, buffer.data(), buffer.size());
