@@ -1,6 +1,7 @@
 #include "cli/approval.hpp"
 
 #include "cli/terminal.hpp"
+#include "stage/copies.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra::cli {
@@ -46,6 +47,10 @@ void show(const PendingApproval& pending) {
   narrate(fmt::format("Task {}, based on {}, will run these commands:\n{}",
                       pending.task.key().text(), abbreviated(pending.row.base),
                       command_list(pending.snapshot.plan)));
+  if (const auto copies = copies_to_approve(pending); !copies.empty()) {
+    narrate(fmt::format("Each worktree gets a copy of the ignored {}, which workers can read.",
+                        quoted_list(copies, copies.size())));
+  }
   for (const auto& proposal : pending.proposals) {
     narrate("note: " + proposal);
   }

@@ -11,6 +11,7 @@ std::vector<Listing> all_commands() {
       {"demo", demo_command},
       {"validate", validate_command},
       {"plan", plan_command},
+      {"import", import_command},
       {"approve", approve_command},
       {"stage", stage_command},
       {"stage start", stage_start_command},

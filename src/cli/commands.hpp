@@ -13,6 +13,7 @@ Command uninstall_command();
 Command doctor_command();
 Command demo_command();
 Command plan_command();
+Command import_command();
 Command validate_command();
 Command approve_command();
 Command stage_command();

@@ -1,6 +1,7 @@
 #include "gate/objections.hpp"
 
 #include "ledger/workspace.hpp"
+#include "plan/import/import.hpp"
 
 namespace okstra {
 namespace {
@@ -146,11 +147,15 @@ std::optional<Error> object_to_documents(const Diagnostics& diagnostics) {
   if (files.empty()) {
     return std::nullopt;
   }
-  return refusal("{} {}", quoted_list(files),
-                 files.size() == 1 ? "breaks its contract" : "break their contracts")
-      .with_details(format_diagnostics(diagnostics))
-      .hint("correct the lines above, and check with: git okstra validate {}",
-            as_arguments(files, as_file));
+  auto error = refusal("{} {}", quoted_list(files),
+                       files.size() == 1 ? "breaks its contract" : "break their contracts")
+                   .with_details(format_diagnostics(diagnostics));
+  error.hints = import_hints(diagnostics);
+  if (error.hints.size() >= files.size()) {
+    return error;
+  }
+  return std::move(error).hint("correct the lines above, and check with: git okstra validate {}",
+                               as_arguments(files, as_file));
 }
 
 std::string restore_command(const Oid& baseline) {

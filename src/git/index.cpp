@@ -4,6 +4,7 @@
 
 #include "document/decode.hpp"
 #include "document/encoding.hpp"
+#include "git/ignored_files.hpp"
 #include "git/paths.hpp"
 #include "util/error.hpp"
 #include "util/files.hpp"
@@ -150,15 +151,20 @@ Strings copy_included_files(const Git& from, const Path& to) {
   if (top.empty() || !fs::is_regular_file(top / ".worktreeinclude")) {
     return {};
   }
-  const auto matching = [&](const std::string& rules) {
-    return without_final_slashes(from.paths({"ls-files", "--others", "--ignored", "-z", rules}));
+  return copy_ignored_files(from, to, include_rules(top / ".worktreeinclude"));
+}
+
+Strings copy_ignored_files(const Git& from, const Path& to, std::string_view rules) {
+  const auto& top = from.location().top;
+  const auto matching = [&](const std::string& option) {
+    return without_final_slashes(from.paths({"ls-files", "--others", "--ignored", "-z", option}));
   };
   const auto ignored = matching("--exclude-standard");
   Strings copied;
   const TemporaryDirectory scratch;
-  const auto rules = fs::absolute(scratch.path()) / "rules";
-  write_file(rules, include_rules(top / ".worktreeinclude"), FileKind::derived);
-  for (const auto& path : matching("--exclude-from=" + rules.native())) {
+  const auto list = fs::absolute(scratch.path()) / "rules";
+  write_file(list, rules, FileKind::derived);
+  for (const auto& path : matching("--exclude-from=" + list.native())) {
     if (std::ranges::binary_search(ignored, path) && !is_present(to / path) &&
         !is_within(to, top / path)) {
       copy_whole(top / path, to / path);

@@ -113,6 +113,8 @@ void read_plan_settings(const Value& settings, Plan& plan, const Spelling& spell
       plan.allow = field.commands(spelling);
     } else if (key == "generated") {
       plan.generated = field.patterns();
+    } else if (key == "copy ignored") {
+      static_cast<void>(field.patterns());  // Only checked here: see asides.hpp.
     } else if (key == "gate") {
       plan.gate = field.choice(gate_names).value_or(plan.gate);
     } else if (key == "review mode") {

@@ -7,6 +7,7 @@
 
 #include "plan/draft.hpp"
 #include "plan/graph.hpp"
+#include "plan/import/import.hpp"
 
 namespace okstra {
 namespace {
@@ -97,6 +98,22 @@ Plan read_any_format(const Document& document, const Spelling& spelling, const R
   return std::move(draft->plan);
 }
 
+/// A file of task headings runs as a chain, whichever tool wrote it, so that only earns a warning.
+void notice_foreign_format(const std::string& file, std::string_view bytes, PlanReading& reading) {
+  auto& diagnostics = reading.diagnostics;
+  const bool is_refused = has_errors(diagnostics);
+  const bool is_chain = std::ranges::count(diagnostics, "task-graph", &Diagnostic::rule) > 0;
+  const bool is_stage_map =
+      reading.plan.format == PlanFormat::stage_map && !reading.plan.stages.empty();
+  if (is_stage_map || (!is_refused && !is_chain)) {
+    return;
+  }
+  if (const auto format = foreign_format_of(bytes)) {
+    std::erase_if(diagnostics, [](const auto& one) { return one.rule == "plan-format"; });
+    report_foreign_format(*format, is_refused, Reporter(file, diagnostics));
+  }
+}
+
 }  // namespace
 
 PlanReading read_plan(const std::string& file, std::string_view bytes) {
@@ -105,6 +122,7 @@ PlanReading read_plan(const std::string& file, std::string_view bytes) {
   if (const auto document = read_document(bytes, reporter)) {
     reading.plan = read_any_format(*document, Spelling(bytes, reporter), reporter);
   }
+  notice_foreign_format(file, bytes, reading);
   std::ranges::stable_sort(reading.diagnostics, {}, &Diagnostic::line);
   return reading;
 }

@@ -7,6 +7,7 @@
 #include "ledger/team/remote.hpp"
 #include "plan/scope.hpp"
 #include "run/answer.hpp"
+#include "run/commit_message.hpp"
 #include "run/position.hpp"
 #include "stage/amend.hpp"
 #include "stage/done.hpp"
@@ -173,7 +174,7 @@ class StageRun {
   }
 
   [[nodiscard]] Handover handover() const {
-    Handover handover{.message = single_line(fmt::format("Stage {}: {}", id_, stage().title))};
+    Handover handover;
     for (const auto* attempt : attempts_on(state_, id_)) {
       if (attempt->result == AttemptResult::claimed_done) {
         handover.message = attempt->message.empty() ? handover.message : attempt->message;
@@ -183,6 +184,9 @@ class StageRun {
           append_new(handover.notes, {"CONCERN: " + concern});
         }
       }
+    }
+    if (handover.message.empty()) {
+      handover.message = default_commit_message(session_.workspace.git(), state_, stage());
     }
     return handover;
   }

@@ -1,46 +1,14 @@
 #include "stage/additions.hpp"
 
-#include <cctype>
-#include <map>
-
+#include "plan/given_commands.hpp"
 #include "plan/proposal.hpp"
 #include "util/error.hpp"
 
 namespace okstra {
 namespace {
 
-/// `2=make` and `T2=make` name a stage, where `CI=1 make` is a command.
-std::string stage_named_by(const std::string& addition, const Plan& plan) {
-  auto name = addition.substr(0, addition.find('='));
-  const auto is_digit = [&](std::size_t at) {
-    return at < name.size() && std::isdigit(static_cast<unsigned char>(name[at])) != 0;
-  };
-  const bool is_stage = std::ranges::find(plan.stages, name, &Stage::id) != plan.stages.end() ||
-                        (is_valid_stage_id(name) && (is_digit(0) || is_digit(1)));
-  return name != addition && is_stage ? name : "";
-}
-
-/// The commands by stage, with those for any stage under "".
-std::map<std::string, Strings> commands_by_stage(const Strings& additions, const Plan& plan) {
-  std::map<std::string, Strings> commands;
-  for (const auto& addition : additions) {
-    const auto id = stage_named_by(addition, plan);
-    const auto command = id.empty() ? addition : addition.substr(id.size() + 1);
-    if (trim(command).empty()) {
-      throw misuse("'--post {}' gives no command", addition);
-    }
-    commands[id].push_back(command);
-  }
-  return commands;
-}
-
 void complete_stages(Plan& plan, Additions& given, const Additions& earlier, Strings& proposals) {
-  auto now = commands_by_stage(given.post, plan);
-  for (const auto& [id, commands] : now) {
-    if (!id.empty() && std::ranges::find(plan.stages, id, &Stage::id) == plan.stages.end()) {
-      throw misuse("'--post {}=...' names no stage of the plan", id);
-    }
-  }
+  const auto now = commands_by_stage(given.post, plan);
   for (const auto& addition : earlier.post) {
     if (!now.contains(stage_named_by(addition, plan))) {
       given.post.push_back(addition);

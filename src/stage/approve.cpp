@@ -4,6 +4,7 @@
 #include "ledger/readiness.hpp"
 #include "plan/read.hpp"
 #include "stage/companions.hpp"
+#include "stage/copies.hpp"
 #include "stage/site.hpp"
 #include "stage/worktree.hpp"
 #include "util/error.hpp"
@@ -185,6 +186,7 @@ PendingApproval recorded_approval(Workspace& workspace, const Task& task) {
 void try_environment(Workspace& workspace, const PendingApproval& pending) {
   const auto& plan = pending.snapshot.plan;
   const Checkout checkout(workspace, pending.task, "try", pending.row.base);
+  copy_to_worktree(copies_to_approve(pending), workspace.location().top, checkout.git());
   const auto site = make_site(workspace, pending.task, checkout.git(), "");
   run_setup(site, plan);
   if (!plan.suite.empty()) {

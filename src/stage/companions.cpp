@@ -4,6 +4,7 @@
 #include "document/decode.hpp"
 #include "document/project.hpp"
 #include "gate/objections.hpp"
+#include "plan/import/import.hpp"
 #include "plan/read.hpp"
 #include "util/json.hpp"
 
@@ -95,7 +96,7 @@ Snapshot read_snapshot(const Path& top, const Path& plan_file, Strings& warnings
   const auto name = shown_path(top, plan_file);
   auto [plan, diagnostics] = read_plan(name, bytes);
   enforce(object_to_documents(diagnostics));
-  append(warnings, format_diagnostics(diagnostics));
+  append(warnings, format_with_hints(diagnostics));
   if (const auto open = open_approval_items(bytes); !open.empty()) {
     throw refusal("'{}' cannot be approved while {} is open", name, quoted_list(open))
         .hint("answer it under Clarification Items, and set its Status to answered");

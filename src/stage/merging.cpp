@@ -90,13 +90,16 @@ Merged merge_stage(Session& session, const TaskState& state, const Oid& ours,
   const auto& base = state.progress(id).start.base;
   const auto& done = state.progress(id).done;
   const auto name = label(state.stage(id));
-  auto merged = merge_one(workspace, ours, done.head, "Merge " + name);
+  // No hook sees these commits, but commitlint may later, and it knows a merge by the second line.
+  const auto message =
+      fmt::format("Merge {}\n\nMerge branch '{}'", name, session.task.key().stage_branch(id));
+  auto merged = merge_one(workspace, ours, done.head, message);
   if (!merged.conflict || workspace.repository().is_ancestor(base, done.head)) {
     return merged;
   }
   const auto rejoined =
       join_to_base(session, state.progress(id), fmt::format("Join {} to its base", name));
-  return merge_one(workspace, ours, rejoined, "Merge " + name);
+  return merge_one(workspace, ours, rejoined, message);
 }
 
 /// One merge for each head that no other contains, however many stages lie below. Nothing if any

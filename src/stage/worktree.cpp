@@ -4,6 +4,7 @@
 #include "git/index.hpp"
 #include "ledger/card.hpp"
 #include "ledger/git_operation.hpp"
+#include "stage/copies.hpp"
 #include "util/error.hpp"
 #include "util/hash.hpp"
 #include "util/job.hpp"
@@ -50,7 +51,7 @@ Git add_worktree(Workspace& workspace, const Path& path, const std::string& bran
   return Git::at(path);
 }
 
-void fill(Workspace& workspace, const Path& origin, const Git& worktree) {
+void fill(Workspace& workspace, const Path& origin, const Git& worktree, const Strings& copies) {
   // Without an index no one has had this worktree yet, so the lock is that of its killed maker.
   if (!fs::exists(worktree.index_file())) {
     fs::remove(worktree.location().git_dir / "HEAD.lock");
@@ -60,6 +61,7 @@ void fill(Workspace& workspace, const Path& origin, const Git& worktree) {
     const bool is_here = origin == workspace.location().top;
     copy_included_files(is_here ? workspace.git() : Git::at(origin), worktree.location().top);
   }
+  copy_to_worktree(copies, origin, worktree);
 }
 
 Git make_checkout(Workspace& workspace, const Task& task, const Path& path, const Oid& commit) {
@@ -67,8 +69,10 @@ Git make_checkout(Workspace& workspace, const Task& task, const Path& path, cons
   end_job(path.native());
   remove_worktree(workspace, path);
   auto git = add_worktree(workspace, path, "", commit);
-  const auto origin = task.load().created.origin;
-  fill(workspace, origin.empty() ? workspace.location().top : task.locate(origin), git);
+  const auto state = task.load();
+  const auto& origin = state.created.origin;
+  fill(workspace, origin.empty() ? workspace.location().top : task.locate(origin), git,
+       approved_copies(task, state));
   return git;
 }
 
@@ -141,7 +145,9 @@ Git ensure_worktree(Session& session, const Started& start) {
   if (!git) {
     git = add_worktree(workspace, start.worktree, start.branch, workspace.branch_tip(start.branch));
   }
-  fill(workspace, session.task.locate(session.task.load().approved().origin), *git);
+  const auto state = session.task.load();
+  fill(workspace, session.task.locate(state.approved().origin), *git,
+       approved_copies(session.task, state));
   mark_worktree(git->location().git_dir, {session.task.key(), start.stage});
   return std::move(*git);
 }

@@ -1,8 +1,9 @@
-// Both formats of plan, the stored form, and globs. An input's first three lines also serve as two
-// patterns and a path.
+// Both formats of plan, the three that are imported, the stored form, and globs. An input's first
+// three lines also serve as two patterns and a path.
 
 #include <set>
 
+#include "bundle/imported_plan.hpp"
 #include "plan/graph.hpp"
 #include "plan/proposal.hpp"
 #include "plan/read.hpp"
@@ -70,6 +71,21 @@ void check_accepted(const Plan& plan, std::string_view bytes) {
           "what does not count as an edit changes no stage's files or commands");
 }
 
+/// Whatever the source holds, the new plan has the importer's stages and no other structure.
+void check_imported(const ImportedPlan& imported) {
+  const auto [plan, diagnostics] = read_plan("output", imported_plan_text(imported, "input"));
+  if (std::ranges::any_of(diagnostics, [](auto& one) { return one.rule.ends_with("-limit"); })) {
+    return;
+  }
+  require(!has_errors(diagnostics),
+          "an imported plan is valid: " + join(format_diagnostics(diagnostics), "\n"));
+  require(
+      std::ranges::equal(plan.stages, imported.stages, asks_the_same, {}, &ImportedStage::stage),
+      "an imported plan reads back with its stages, files and commands");
+  require(!plan.approved && std::ranges::none_of(plan.stages, &Stage::irreversible),
+          "the source's text sets nothing");
+}
+
 void check_globs(const std::string& pattern, const std::string& other, const std::string& path) {
   for (const auto reach : {Glob::Reach::name, Glob::Reach::contents}) {
     const Glob first(pattern, reach);
@@ -95,6 +111,12 @@ void plans(std::string_view input) {
   }
   if (!has_errors(diagnostics)) {
     check_accepted(plan, input);
+  }
+  for (const bool all : {false, true}) {
+    if (const auto imported =
+            unless_refused([&] { return import_plan("input", input, {.all = all}); })) {
+      check_imported(*imported);
+    }
   }
   if (const auto loaded = unless_refused([&] { return load_plan(input, "input"); })) {
     const auto stored = store_plan(*loaded);

@@ -2,6 +2,7 @@
 #include "cli/terminal.hpp"
 #include "document/encoding.hpp"
 #include "gate/documents.hpp"
+#include "plan/import/import.hpp"
 #include "util/files.hpp"
 #include "util/json.hpp"
 
@@ -40,6 +41,19 @@ std::string shown(const Path& path) {
   return is_near ? path.lexically_proximate(here) : path;
 }
 
+/// A file that got no further than being opened may be another tool's plan.
+void point_to_import(const std::string& path, std::string_view bytes, Diagnostics& diagnostics) {
+  const auto is_unread = [&](const Diagnostic& one) {
+    return one.file == path && (one.rule == "document-type" || one.rule.starts_with("unclosed-"));
+  };
+  if (std::ranges::any_of(diagnostics, is_unread)) {
+    if (const auto format = foreign_format_of(bytes)) {
+      std::erase_if(diagnostics, is_unread);
+      report_foreign_format(*format, true, Reporter(path, diagnostics));
+    }
+  }
+}
+
 Diagnostics validate_file(const std::string& name, const Arguments& arguments) {
   const auto bytes = read_document_bytes(name);
   const auto file = located(name);
@@ -53,6 +67,7 @@ Diagnostics validate_file(const std::string& name, const Arguments& arguments) {
   }
   const std::string path = file.lexically_relative(top);
   auto diagnostics = validate_document(path, bytes, context, options);
+  point_to_import(path, bytes, diagnostics);
   for (auto& diagnostic : diagnostics) {
     diagnostic.file =
         diagnostic.file == path ? name : shown((top / diagnostic.file).lexically_normal());
@@ -117,10 +132,12 @@ Exit validate(const Arguments& arguments) {
     return errors == 0 ? Exit::done : Exit::refused;
   }
   if (errors > 0) {
-    throw refusal("validation found {}", counted(errors, "error"))
-        .with_details(format_diagnostics(diagnostics));
+    auto error = refusal("validation found {}", counted(errors, "error"))
+                     .with_details(format_diagnostics(diagnostics));
+    error.hints = import_hints(diagnostics);
+    throw error;
   }
-  for (const auto& warning : format_diagnostics(diagnostics)) {
+  for (const auto& warning : format_with_hints(diagnostics)) {
     narrate(warning);
   }
   answer(diagnostics.empty() ? "valid" : "valid, with " + counted(diagnostics.size(), "warning"));

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "plan/import/import.hpp"
+
+namespace okstra {
+
+/// An unapproved Stage Map. The source's text stands in code blocks, so none of it is structure.
+std::string imported_plan_text(const ImportedPlan& plan, const std::string& source_file);
+
+}  // namespace okstra

@@ -1,0 +1,78 @@
+#include "plan/import/import.hpp"
+
+#include "bundle/imported_plan.hpp"
+#include "cli/commands.hpp"
+#include "cli/new_file.hpp"
+#include "cli/terminal.hpp"
+#include "document/encoding.hpp"
+#include "git/git.hpp"
+#include "plan/import/surroundings.hpp"
+#include "plan/read.hpp"
+
+namespace okstra::cli {
+namespace {
+
+std::optional<Surroundings> surroundings_here() {
+  try {
+    const auto top = Git::here().location().top;
+    if (top.empty()) {
+      return std::nullopt;
+    }
+    const auto git = Git::at(top);
+    return Surroundings{.files = files_on_disk(top),
+                        .tracked = git.paths({"ls-files", "-z"}),
+                        .ignored = git.paths({"ls-files", "-z", "--others", "--ignored",
+                                              "--exclude-standard", "--directory"})};
+  } catch (const Error&) {
+    return std::nullopt;  // Importing needs no repository.
+  }
+}
+
+Exit import_file(const Arguments& arguments) {
+  const auto file = arguments.value("FILE");
+  auto plan = import_plan(file, read_document_bytes(file),
+                          {.post = arguments.values("--post"),
+                           .all = arguments.has("--all"),
+                           .tag = arguments.value("--tag")});
+  if (const auto project = surroundings_here()) {
+    fit_to_project(plan, *project);
+  }
+  const auto text = imported_plan_text(plan, file);
+  if (const auto faults = read_plan("the new plan", text).diagnostics; has_errors(faults)) {
+    throw refusal("'{}' makes no plan that okstra can read", file)
+        .with_details(format_diagnostics(faults));
+  }
+  const auto output = arguments.value("--output");
+  const bool is_printed = output.empty() || output == "-";
+  if (!is_printed) {
+    write_new_file(output, text);
+  }
+  for (const auto& note : plan.notes) {
+    narrate("note: " + note);
+  }
+  if (is_printed) {
+    answer(text);
+    return Exit::done;
+  }
+  answer(fmt::format("'{}' has {} from a {}", output, counted(plan.stages.size(), "stage"),
+                     foreign_format_names[plan.format]));
+  narrate(fmt::format("next: git okstra approve {}", shell_quote(output)));
+  return Exit::done;
+}
+
+}  // namespace
+
+Command import_command() {
+  return {.name = "import",
+          .summary = "Convert a superpowers, spec-kit or task-master plan",
+          .example = "git okstra import specs/001-search/tasks.md -o plan.md --post 'make test'",
+          .parameters = {{.names = "FILE", .help = "The other tool's plan", .required = true},
+                         {"-o,--output", "The new file (default: standard output)", "OUT"},
+                         {"--post", "A test command for one stage, or for all that have none",
+                          "[ID=]CMD"},
+                         {"--all", "Keep the work that is done, deferred or cancelled"},
+                         {"--tag", "The tag of a task-master file (default: master)", "TAG"}},
+          .run = import_file};
+}
+
+}  // namespace okstra::cli

@@ -1,0 +1,50 @@
+#include "run/commit_message.hpp"
+
+#include <fmt/core.h>
+
+#include "plan/asides.hpp"
+#include "util/unicode.hpp"
+
+namespace okstra {
+namespace {
+
+bool is_conventional(std::string_view subject) {
+  const auto type = subject.substr(0, subject.find_first_of("(!:"));
+  return subject.find(": ") != std::string_view::npos &&
+         contains(Strings{"build", "chore", "ci", "docs", "feat", "fix", "perf", "refactor",
+                          "revert", "style", "test"},
+                  type);
+}
+
+/// By the commits under the base, and those that the plan itself means to make.
+bool has_conventional_commits(const Git& git, const TaskState& state) {
+  auto subjects = split_list(git.attempt({"log", "-20", "--no-merges", "--no-show-signature",
+                                          "--format=%s", state.approved().base, "--"})
+                                 .out,
+                             "\n");
+  for (std::size_t i = 0; i < std::min<std::size_t>(state.plan.stages.size(), 20); ++i) {
+    subjects.push_back(planned_commit_message(state.plan.stages[i]));
+  }
+  std::erase(subjects, "");
+  const auto count = std::ranges::count_if(subjects, is_conventional);
+  return count > 0 && 2 * count >= std::ssize(subjects);
+}
+
+}  // namespace
+
+std::string default_commit_message(const Git& git, const TaskState& state, const Stage& stage) {
+  const bool is_fix = state.progress(stage.id).fix.has_value();
+  if (auto planned = is_fix ? "" : planned_commit_message(stage); !planned.empty()) {
+    return planned;
+  }
+  const auto title = single_line(stage.title);
+  if (!has_conventional_commits(git, state)) {
+    return single_line(fmt::format("Stage {}: {}", stage.id, title));
+  }
+  // commitlint wants a short subject that starts in lower case and has no full stop.
+  constexpr std::size_t title_columns = 40;
+  return fmt::format("{}: finish stage {} ({})", is_fix ? "fix" : "chore", stage.id,
+                     clipped(title, title_columns));
+}
+
+}  // namespace okstra
