@@ -21,7 +21,7 @@ okstra_layer(worker)
 okstra_layer(bundle)
 okstra_layer(run Threads::Threads)
 okstra_layer(phase Threads::Threads)
-okstra_layer(view)
+okstra_layer(view PkgConfig::md4c)
 okstra_layer(cli CLI11::CLI11)
 
 # These hold the slowest headers, and seldom change.

@@ -34,6 +34,7 @@ std::vector<Listing> all_commands() {
       {"handoff", handoff_command},
       {"status", status_command},
       {"log", log_command},
+      {"view", view_command},
       {"check", check_command},
       {"sync", sync_command},
       {"hook", hook_command},

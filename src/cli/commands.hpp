@@ -37,6 +37,7 @@ Command review_audit_command();
 Command handoff_command();
 Command status_command();
 Command log_command();
+Command view_command();
 Command check_command();
 Command sync_command();
 Command hook_command();

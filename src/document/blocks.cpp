@@ -2,9 +2,9 @@
 
 #include <md4c.h>
 
-#include <exception>
 #include <functional>
-#include <new>
+
+#include "document/parse_events.hpp"
 
 namespace okstra {
 namespace {
@@ -59,6 +59,8 @@ class BlockReader {
       block_.code.emplace_back();
     }
   }
+
+  void leave_span(MD_SPANTYPE /*type*/, const void* /*detail*/) {}
 
   void add_text(MD_TEXTTYPE type, std::string_view text) {
     const auto offset = offset_of(text);
@@ -199,38 +201,11 @@ class BlockReader {
   bool in_comment_ = false;
 };
 
-/// An exception may not pass through md4c, and the reader throws only for want of memory.
-template <typename Step>
-int guarded(void* reader, Step step) noexcept {
-  try {
-    step(*static_cast<BlockReader*>(reader));
-    return 0;
-  } catch (const std::exception&) {
-    return -1;
-  }
-}
-
 }  // namespace
 
 void read_blocks(std::string_view markdown, const std::function<void(Block&)>& take) {
-  MD_PARSER parser{};
-  parser.enter_block = [](MD_BLOCKTYPE type, void* detail, void* self) {
-    return guarded(self, [&](BlockReader& reader) { reader.enter_block(type, detail); });
-  };
-  parser.leave_block = [](MD_BLOCKTYPE type, void* /*detail*/, void* self) {
-    return guarded(self, [&](BlockReader& reader) { reader.leave_block(type); });
-  };
-  parser.enter_span = [](MD_SPANTYPE type, void* /*detail*/, void* self) {
-    return guarded(self, [&](BlockReader& reader) { reader.enter_span(type); });
-  };
-  parser.leave_span = [](MD_SPANTYPE /*type*/, void* /*detail*/, void* /*self*/) { return 0; };
-  parser.text = [](MD_TEXTTYPE type, const MD_CHAR* text, MD_SIZE size, void* self) {
-    return guarded(self, [&](BlockReader& reader) { reader.add_text(type, {text, size}); });
-  };
   BlockReader reader(markdown, take);
-  if (md_parse(markdown.data(), static_cast<MD_SIZE>(markdown.size()), &parser, &reader) != 0) {
-    throw std::bad_alloc();
-  }
+  parse_events(markdown, MD_DIALECT_COMMONMARK, reader);
 }
 
 }  // namespace okstra

@@ -35,11 +35,13 @@ std::map<std::string, std::string> responses_in_lines(const Strings& lines,
   std::map<std::string, std::string> responses;
   std::string id;
   for (const auto& line : lines) {
-    const auto plain = replace_all(printable(line), ":**", "**:");
+    const auto plain = printable(line);
     const auto colon = std::min(plain.find(':'), plain.size());
     if (const auto number = item_in_label(plain.substr(0, colon))) {
       id = item_id(*number);
-      if (!responses.emplace(id, plain.substr(std::min(colon + 1, plain.size()))).second) {
+      // In "**C-001:** yes", the label's bold ends after the colon.
+      const std::size_t mark = plain.substr(colon).starts_with(":**") ? 3 : 1;
+      if (!responses.emplace(id, plain.substr(std::min(colon + mark, plain.size()))).second) {
         throw misuse("'{}' answers {} twice", name, id).hint("keep one answer");
       }
     } else if (!id.empty()) {

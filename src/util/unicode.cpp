@@ -22,10 +22,6 @@ const utf8proc_uint8_t* bytes_of(std::string_view text) {
 struct Character {
   utf8proc_int32_t code;
   std::string_view bytes;
-
-  [[nodiscard]] std::size_t width() const {
-    return code == not_utf8 ? 1 : static_cast<std::size_t>(utf8proc_charwidth(code));
-  }
 };
 
 Character take_character(std::string_view& text) {
@@ -44,6 +40,35 @@ std::string_view take_plain_run(std::string_view& text) {
   const auto run = text.substr(0, static_cast<std::size_t>(size));
   text.remove_prefix(run.size());
   return run;
+}
+
+std::size_t width_of(utf8proc_int32_t code) {
+  // The emoji selector widens the narrow sign before it.
+  constexpr utf8proc_int32_t as_emoji = 0xFE0F;
+  const bool takes_one = code == not_utf8 || code == as_emoji;
+  return takes_one ? 1 : static_cast<std::size_t>(utf8proc_charwidth(code));
+}
+
+/// What is drawn as one sign: a Hangul syllable spelled in jamo, a flag, a family of emoji.
+struct Glyph {
+  std::string_view bytes;
+  std::size_t width;
+};
+
+Glyph take_glyph(std::string_view& text) {
+  const auto start = text;
+  auto code = take_character(text).code;
+  auto width = width_of(code);
+  utf8proc_int32_t state = 0;
+  for (auto rest = text; code != not_utf8 && !rest.empty(); text = rest) {
+    const auto next = take_character(rest).code;
+    if (next == not_utf8 || utf8proc_grapheme_break_stateful(code, next, &state)) {
+      break;
+    }
+    code = next;
+    width += width_of(next);
+  }
+  return {start.substr(0, start.size() - text.size()), std::min<std::size_t>(width, 2)};
 }
 
 bool is_ascii(std::string_view text) {
@@ -145,7 +170,7 @@ std::string single_line(std::string_view text) {
 std::size_t display_width(std::string_view text) {
   std::size_t width = take_plain_run(text).size();
   for (; !text.empty(); width += take_plain_run(text).size()) {
-    width += take_character(text).width();
+    width += take_glyph(text).width;
   }
   return width;
 }
@@ -156,12 +181,12 @@ std::string clipped(std::string_view text, std::size_t columns) {
   }
   std::string result;
   for (std::size_t width = 0;;) {
-    const auto character = take_character(text);
-    width += character.width();
+    const auto glyph = take_glyph(text);
+    width += glyph.width;
     if (width >= columns) {
       return result + "…";
     }
-    result += character.bytes;
+    result += glyph.bytes;
   }
 }
 

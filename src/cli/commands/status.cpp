@@ -1,35 +1,47 @@
 #include "view/status.hpp"
 #include "cli/commands.hpp"
 #include "cli/hook_watch.hpp"
+#include "cli/status_watch.hpp"
 #include "cli/terminal.hpp"
 #include "ledger/selection.hpp"
 #include "util/json.hpp"
+#include "view/status_frame.hpp"
 
 namespace okstra::cli {
 namespace {
 
-Exit show_status(const Arguments& arguments) {
-  Workspace workspace(Git::here());
+std::vector<TaskStatus> read_statuses(const Git& git, const std::string& key) {
+  Workspace workspace(git);
   const auto& location = workspace.location();
-  warn_of_lapsed_gates(workspace.git());
   std::vector<TaskStatus> statuses;
-  for (const auto& task : arguments.has("--task")
-                              ? std::vector{select_task(location, arguments.value("--task"))}
-                              : all_tasks(location.common_dir)) {
+  for (const auto& task :
+       key.empty() ? all_tasks(location.common_dir) : std::vector{select_task(location, key)}) {
     statuses.push_back(read_status(workspace, task));
   }
-  if (arguments.has("--json")) {
-    answer_json(versioned({}).set("tasks", Value::list(statuses, status_as_json)));
-    return Exit::done;
+  return statuses;
+}
+
+void print_as_json(const std::vector<TaskStatus>& statuses) {
+  answer_json(versioned({}).set("tasks", Value::list(statuses, status_as_json)));
+}
+
+void print_as_text(const std::vector<TaskStatus>& statuses) {
+  answer(statuses_as_text(statuses));
+}
+
+Exit show_status(const Arguments& arguments) {
+  const auto git = Git::here();
+  warn_of_lapsed_gates(git);
+  const bool is_text = !arguments.has("--json");
+  const StatusSource source{.common_dir = git.location().common_dir,
+                            .read = [&] { return read_statuses(git, arguments.value("--task")); },
+                            .print = is_text ? print_as_text : print_as_json,
+                            .is_text = is_text};
+  if (arguments.has("--watch")) {
+    watch_statuses(source);
+  } else {
+    source.print(source.read());
   }
-  Strings texts;
-  for (const auto& status : statuses) {
-    const auto text = status_as_text(status);
-    const bool is_history = statuses.size() > 1 && status.verified && status.next.empty();
-    texts.push_back(is_history ? first_line(text) : text);
-  }
-  answer(texts.empty() ? "no tasks\nnext: git okstra approve FILE, or git okstra do \"REQUEST\""
-                       : join(texts, "\n\n"));
   return Exit::done;
 }
 
@@ -39,7 +51,9 @@ Command status_command() {
   return {.name = "status",
           .summary = "Show where each task stands, and what to do next",
           .example = "git okstra status --json",
-          .parameters = {task_option(), json_flag()},
+          .parameters = {task_option(),
+                         {"--watch", "Keep showing it as it changes, until Ctrl-C"},
+                         json_flag()},
           .run = show_status};
 }
 

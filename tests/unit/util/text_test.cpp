@@ -31,6 +31,15 @@ TEST_CASE("Korean takes two columns a syllable, however it was typed") {
   CHECK(composed("\u1112\u1161\u11ab") == "한");
   CHECK(display_width("한a") == 3);
   CHECK(clipped("한글한글", 6) == "한글…");
+  CHECK(display_width("\u1112\u1161\u11ab") == 2);
+  CHECK(clipped("\u1112\u1161\u11ab\u1100\u1173\u11af", 3) == "\u1112\u1161\u11ab…");
+}
+
+TEST_CASE("an emoji takes two columns, however many characters make it") {
+  for (const auto* emoji : {"🚀", "👍🏽", "👩\u200d💻", "🇰🇷", "❤\ufe0f", "1\ufe0f\u20e3"}) {
+    CHECK(display_width(emoji) == 2);
+  }
+  CHECK(display_width("🇰🇷🇰🇷e\u0301") == 5);
 }
 
 TEST_CASE("the hash is SHA-256") {

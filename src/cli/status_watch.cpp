@@ -1,0 +1,145 @@
+#include "cli/status_watch.hpp"
+
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <array>
+#include <utility>
+
+#include "cli/screen.hpp"
+#include "cli/terminal.hpp"
+#include "util/clock.hpp"
+#include "util/environment.hpp"
+#include "util/json.hpp"
+#include "util/signals.hpp"
+#include "view/status_frame.hpp"
+
+namespace okstra::cli {
+namespace {
+
+constexpr int glance_interval_ms = 500;
+
+/// Reads the statuses again when a log has changed, which is cheap to see. Edited plans, reports
+/// and branches are not, so it also reads them now and then, for at most a hundredth of the time.
+class StatusReader {
+ public:
+  explicit StatusReader(const StatusSource& source) : source_(&source) {}
+
+  /// Whether it has read them again.
+  bool refresh() {
+    auto marks = log_marks();
+    if (marks == marks_ && since_read_.elapsed() < rest_) {
+      return false;
+    }
+    const Stopwatch reading;
+    marks_ = std::move(marks);
+    statuses_ = source_->read();
+    rest_ = std::max<std::chrono::milliseconds>(std::chrono::seconds(5), reading.elapsed() * 100);
+    since_read_ = {};
+    return true;
+  }
+
+  [[nodiscard]] const std::vector<TaskStatus>& statuses() const { return statuses_; }
+
+ private:
+  using LogMarks = std::vector<std::pair<std::uintmax_t, fs::file_time_type>>;
+
+  [[nodiscard]] LogMarks log_marks() const {
+    LogMarks marks;
+    for (const auto& task : all_tasks(source_->common_dir)) {
+      std::error_code gone;
+      marks.emplace_back(fs::file_size(task.log_path(), gone),
+                         fs::last_write_time(task.log_path(), gone));
+    }
+    return marks;
+  }
+
+  const StatusSource* source_;
+  std::vector<TaskStatus> statuses_;
+  LogMarks marks_;
+  Stopwatch since_read_;
+  std::chrono::milliseconds rest_{0};
+};
+
+/// Waits a moment. False if standard output is a pipe that has lost its reader.
+bool is_still_read() {
+  const int output = ::isatty(STDOUT_FILENO) != 0 ? -1 : STDOUT_FILENO;
+  std::array<pollfd, 2> events{
+      {{.fd = output}, {.fd = interruption_descriptor(), .events = POLLIN}}};
+  ::poll(events.data(), events.size(), glance_interval_ms);
+  throw_if_interrupted();
+  return (events[0].revents & (POLLERR | POLLHUP)) == 0;
+}
+
+/// Less the last row, where the cursor rests.
+FrameSize room_on_terminal() {
+  winsize size{};
+  ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+  return {size.ws_row > 1 ? size.ws_row - 1U : 23, size.ws_col > 0 ? size.ws_col : 80U};
+}
+
+/// It leaves the terminal in no special mode, so nothing needs undoing after Ctrl-C or Ctrl-Z.
+void redraw_statuses(StatusReader& reader) {
+  Screen terminal;
+  Strings drawn;
+  FrameSize room;
+  do {
+    const auto size = room_on_terminal();
+    const bool is_resized = std::exchange(room, size) != size;
+    if (!reader.refresh() && !is_resized) {
+      continue;
+    }
+    auto frame = status_frame(reader.statuses(), size);
+    if (drawn.empty()) {
+      // What the terminal shows is scrolled away, and so is kept.
+      terminal.put(stdout, std::string(size.rows, '\n'));
+    }
+    if (frame != drawn || is_resized) {
+      drawn = std::move(frame);
+      terminal.put(stdout, fmt::format("\x1b[H\x1b[2K{}\n\x1b[J", join(drawn, "\n\x1b[2K")));
+    }
+  } while (is_still_read());
+}
+
+/// All that they say, but for how long ago the remote was seen, which changes by itself.
+std::string gist_of(std::vector<TaskStatus> statuses) {
+  for (auto& status : statuses) {
+    if (status.sighting) {
+      status.sighting->age = {};
+    }
+  }
+  return to_json(Value::list(statuses, status_as_json));
+}
+
+void reprint_statuses(StatusReader& reader, const StatusSource& source) {
+  std::string printed;
+  do {
+    if (!reader.refresh()) {
+      continue;
+    }
+    if (auto gist = gist_of(reader.statuses()); gist != printed) {
+      answer(source.is_text && !printed.empty() ? "\n" : "");
+      source.print(reader.statuses());
+      printed = std::move(gist);
+    }
+  } while (is_still_read());
+}
+
+}  // namespace
+
+void watch_statuses(const StatusSource& source) {
+  StatusReader reader(source);
+  try {
+    if (source.is_text && ::isatty(STDOUT_FILENO) != 0 && environment_value("TERM") != "dumb") {
+      redraw_statuses(reader);
+    } else {
+      reprint_statuses(reader, source);
+    }
+  } catch (const Interrupted&) {
+    // That is how a watch is meant to end.
+    return;
+  }
+}
+
+}  // namespace okstra::cli

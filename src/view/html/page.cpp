@@ -1,0 +1,67 @@
+#include "view/html/page.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "util/clock.hpp"
+#include "util/error.hpp"
+#include "util/files.hpp"
+#include "util/hash.hpp"
+#include "util/json.hpp"
+#include "util/unicode.hpp"
+
+namespace okstra {
+namespace {
+
+/// It is no part of the template, which a project may replace.
+constexpr std::string_view page_mark = "<!-- Made by git okstra view, which may replace it. -->\n";
+
+/// The SHA-256 in base 64, as a Content-Security-Policy names it.
+std::string policy_hash(std::string_view text) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  // Three hexadecimal digits make two of base 64, and the last of the 44 is padding.
+  const auto hex = sha256(text) + "00";
+  std::string encoded;
+  for (std::size_t at = 0; at < hex.size(); at += 3) {
+    const auto bits = std::stoul(hex.substr(at, 3), nullptr, 16);
+    encoded += {digits[bits / 64], digits[bits % 64]};
+  }
+  encoded.back() = '=';
+  return "sha256-" + encoded;
+}
+
+bool is_page(const Path& path) {
+  if (!fs::is_regular_file(fs::symlink_status(path))) {
+    return false;
+  }
+  std::string start(page_mark.size(), '\0');
+  const auto file = Descriptor::open(path, O_RDONLY);
+  return ::read(file.number(), start.data(), start.size()) > 0 && start == page_mark;
+}
+
+}  // namespace
+
+std::string render_page(const Library& library, Value data) {
+  data.set("made", timestamp());
+  const auto style = library.render("templates/view/page.css.in", {});
+  const auto script = library.render("templates/view/page.js.in", {});
+  // With no '<' in it, no text can end the element that holds the data.
+  const auto json = replace_all(printable(to_json(data)), "<", "\\u003c");
+  return std::string(page_mark) +
+         library.render("templates/view/page.html", {{"STYLE", style},
+                                                     {"STYLE_HASH", policy_hash(style)},
+                                                     {"SCRIPT", script},
+                                                     {"SCRIPT_HASH", policy_hash(script)},
+                                                     {"DATA", json}});
+}
+
+void write_page(const Path& path, const std::string& page) {
+  if (fs::exists(fs::symlink_status(path)) && !is_page(path)) {
+    throw refusal("'{}' exists, and is not a page that `view` made", path.native())
+        .hint("name another file with -o FILE");
+  }
+  write_file(path, page, FileKind::derived);
+}
+
+}  // namespace okstra

@@ -1,0 +1,133 @@
+#include "view/html/stage_data.hpp"
+
+#include <map>
+
+#include "ledger/carry.hpp"
+#include "ledger/verdicts.hpp"
+#include "util/fields.hpp"
+#include "util/files.hpp"
+#include "view/html/tokens.hpp"
+
+namespace okstra {
+namespace {
+
+class StageGatherer {
+ public:
+  StageGatherer(const TaskStatus& status, User& user)
+      : task_(&status.task), state_(&status.state), user_(&user), verdicts_(status.state) {
+    for (const auto& path : list_directory(task_->state_dir() / "receipts")) {
+      if (path.extension() == ".json") {
+        or_fault([&] { return add_receipt(path); });
+      }
+    }
+    for (const auto* attempt : state_->all<Attempted>()) {
+      attempts_[attempt->stage].push_back(
+          Value::object({{"result", attempt_result_names[attempt->result]},
+                         {"detail", attempt->detail},
+                         {"concerns", attempt->concerns}}));
+    }
+  }
+
+  /// `standing` is what `status --json` says of the stage.
+  Value gather(const Stage& stage, const Value& standing) {
+    const auto& progress = state_->progress(stage.id);
+    // The remark on a started stage names its worktree, which is nothing to other people.
+    const auto remark = progress.status == Status::started
+                            ? fmt::format("held by {}", progress.holder.by)
+                            : standing["remark"].text();
+    auto data = Value::object({{"id", stage.id},
+                               {"title", stage.title},
+                               {"state", standing["state"]},
+                               {"remark", remark},
+                               {"branch", standing["branch"]},
+                               {"standing", standing["reviews"]},
+                               {"depends_on", stage.depends_on},
+                               {"fixes", progress.fix ? progress.fix->fixes : ""},
+                               {"reason", progress.fix ? progress.fix->reason : ""},
+                               {"scope", stage.files},
+                               {"commands", stage.post}});
+    data.set("text", block_tokens(stage.text));
+    data.set("carry", progress.status == Status::done
+                          ? or_fault([&] { return carry_data(progress.done); })
+                          : Value());
+    data.set("receipts", std::move(receipts_[stage.id]));
+    data.set("attempts", std::move(attempts_[stage.id]));
+    data.set("reviews", reviews_data(stage.id));
+    return data;
+  }
+
+ private:
+  template <typename Read>
+  Value or_fault(Read read) const {
+    try {
+      return read();
+    } catch (const Error& error) {
+      user_->warn(error.message);
+      const auto folder = task_->state_dir().native() + '/';
+      return Value::object({{"fault", replace_all(error.message, folder, "")}});
+    }
+  }
+
+  Value add_receipt(const Path& path) {
+    const auto receipt = parse_receipt(read_file(path), path.native());
+    return receipts_[receipt.stage].emplace_back(Value::object(
+        {{"tree", receipt.tree}, {"at", receipt.at}, {"validation", encode(receipt.validation)}}));
+  }
+
+  [[nodiscard]] Value carry_data(const Done& done) const {
+    const auto carry = read_carry(*task_, done);
+    return Value::object({{"head", carry.head},
+                          {"tree", carry.tree},
+                          {"commits", carry.commits},
+                          {"files", carry.files},
+                          {"validation", encode(carry.validation)},
+                          {"carry_in", carry.carry_in},
+                          {"identifiers", carry.identifiers},
+                          {"notes", carry.notes},
+                          {"empty_reason", done.empty_reason}});
+  }
+
+  [[nodiscard]] Value review_text(const std::string& report) const {
+    if (!is_plain_relative(report)) {
+      throw refusal("the review '{}' is outside the task's state directory", report);
+    }
+    return block_tokens(read_file(task_->state_dir() / report));
+  }
+
+  [[nodiscard]] Value reviews_data(const std::string& stage) const {
+    Value::List reviews;
+    for (const auto phase : {Phase::spec, Phase::code}) {
+      for (int round = 1; const auto& given : verdicts_.history(stage, phase)) {
+        const auto& verdict = *given.verdict;
+        reviews.push_back(Value::object({{"phase", phase_names[phase]},
+                                         {"round", round++},
+                                         {"verdict", judgement_names[verdict.judgement]},
+                                         {"passes", passes(verdict.judgement)},
+                                         {"counts", given.counts()},
+                                         {"reviewer", given.review->reviewer},
+                                         {"model", given.review->model}}));
+        reviews.back().set("text", or_fault([&] { return review_text(verdict.report); }));
+      }
+    }
+    return reviews;
+  }
+
+  const Task* task_;
+  const TaskState* state_;
+  User* user_;
+  Verdicts verdicts_;
+  std::map<std::string, Value::List> receipts_;
+  std::map<std::string, Value::List> attempts_;
+};
+
+}  // namespace
+
+Value stages_data(const TaskStatus& status, User& user) {
+  StageGatherer gatherer(status, user);
+  const auto summary = status_as_json(status);
+  return Value::list(summary["stages"].items(), [&](const Value& standing) {
+    return gatherer.gather(status.state.stage(standing["id"].text()), standing);
+  });
+}
+
+}  // namespace okstra

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "util/user.hpp"
+#include "util/value.hpp"
+#include "view/status.hpp"
+
+namespace okstra {
+
+/// Each stage with its files, receipts, carry and reviews, as templates/view/types.js describes
+/// it. The user is warned of a file that cannot be read, and a carry or a review says so itself.
+Value stages_data(const TaskStatus& status, User& user);
+
+}  // namespace okstra

@@ -1,0 +1,108 @@
+// @ts-check
+// The data that src/view/html gathers. These files are joined into one script, in the order of
+// page.js.in, and share its scope.
+
+/**
+ * Markdown as a flat list: an array opens an element, null closes it, and a string is text.
+ * @typedef {(string | null | [string, number?])[]} Tokens
+ *
+ * A stored file that could not be read.
+ * @typedef {{ fault: string }} Fault
+ *
+ * @typedef {{ command: string, exit_code: number, duration_ms: number }} CommandRun
+ * @typedef {{ tree: string, at: string, validation: CommandRun[] }} Receipt
+ * @typedef {{ result: string, detail: string, concerns: string[] }} Attempt
+ * @typedef {{ stage: string, by: string, from: string, to: string }} Handwork
+ * @typedef {{ name: string, verdict: string, text: Tokens }} TaskReport
+ * @typedef {{ columns: { name: string, ranking: string[] }[], rows: Tokens[][] }} Candidates
+ * @typedef {{ id: string, statement: Tokens, recommended: Tokens, blocks: string }} Question
+ * @typedef {{ items: Question[], run: string }} Questions
+ */
+
+/**
+ * @typedef {object} Carry
+ * @property {string} head
+ * @property {string} tree
+ * @property {string[]} commits
+ * @property {string[]} files
+ * @property {CommandRun[]} validation
+ * @property {string[]} carry_in
+ * @property {string[]} identifiers
+ * @property {string[]} notes
+ * @property {string} empty_reason
+ */
+
+/**
+ * @typedef {object} Review
+ * @property {'B' | 'C'} phase
+ * @property {number} round
+ * @property {string} verdict
+ * @property {boolean} passes
+ * @property {boolean} counts
+ * @property {string} reviewer
+ * @property {string} model
+ * @property {Tokens | Fault} text
+ */
+
+/**
+ * @typedef {object} Stage
+ * @property {string} id
+ * @property {string} title
+ * @property {'waiting' | 'ready' | 'started' | 'done'} state
+ * @property {string} remark
+ * @property {string} branch
+ * @property {{ B: string, C: string } | null} standing Of its reviews, if it needs any.
+ * @property {string[]} depends_on
+ * @property {string} fixes The stage that it fixes, if it is a fix.
+ * @property {string} reason Why the fix was opened.
+ * @property {string[] | null} scope
+ * @property {string[]} commands
+ * @property {Tokens} text
+ * @property {Carry | Fault | null} carry
+ * @property {Receipt[]} receipts
+ * @property {Attempt[]} attempts
+ * @property {Review[]} reviews
+ */
+
+/**
+ * A row of the ledger.
+ * @typedef {object} Dispatch
+ * @property {string[]} stages
+ * @property {string} role
+ * @property {string} worker
+ * @property {string} model
+ * @property {string} outcome
+ * @property {string} cause
+ * @property {number} input_tokens
+ * @property {number} cached_tokens
+ * @property {number} output_tokens
+ * @property {number | null} cost_usd
+ * @property {number} duration_ms
+ * @property {string} at When it ended, to the second.
+ */
+
+/**
+ * @typedef {object} Task
+ * @property {'current' | 'lapsed' | 'none'} approval
+ * @property {boolean} verified
+ * @property {string[]} failures Of the last verification.
+ * @property {string} next
+ * @property {{ done: number, stages: number, tokens: number, cost_usd: number | null }} totals
+ * @property {Stage[]} stages
+ * @property {Dispatch[]} dispatches
+ * @property {Handwork[]} handwork
+ */
+
+/**
+ * @typedef {object} Page
+ * @property {string} name
+ * @property {string} title
+ * @property {string} phase
+ * @property {string} verdict
+ * @property {string} made
+ * @property {Task} [task]
+ * @property {Tokens} [next_step] Of a lone report.
+ * @property {Questions | null} questions
+ * @property {Candidates | null} candidates
+ * @property {TaskReport[]} reports
+ */
