@@ -28,10 +28,7 @@ include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/quick_start.cmake)
 add_subdirectory(src)
-
-install(TARGETS git-okstra)
-install(DIRECTORY man/ DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" OPTIONAL
-  FILES_MATCHING PATTERN "*.1")
+include(cmake/packaging.cmake)
 
 if(OKSTRA_TESTS)
   enable_testing()

@@ -4,14 +4,16 @@ set -euo pipefail
 usage() {
   cat <<'END'
 usage: ./install.sh [--prefix DIR] [--test] [--demo] [-DNAME=VALUE...]
+       ./install.sh [--prefix DIR] --uninstall
 
-Installs any missing system packages, builds in build/, and installs git-okstra
-and its man page.
+Installs any missing system packages, builds in build/, and installs git-okstra,
+its man page and its completions for bash, zsh and fish.
 
   --prefix DIR   install under DIR (default: ~/.local)
   --test         also build and run the tests; nothing is installed if one fails
   --demo         then run 'git okstra demo'
   -DNAME=VALUE   pass a setting to CMake
+  --uninstall    remove what was installed under DIR
   -h, --help     show this help
 END
 }
@@ -58,6 +60,11 @@ test   python3     python3             python3             python
 test   script      bsdutils            util-linux          -
 test   ssh-keygen  openssh-client      openssh-clients     -
 test   jq          jq                  jq                  jq
+test   -           bash-completion     bash-completion     bash-completion@2
+test   fish        fish                fish                fish
+test   zsh         zsh                 zsh                 -
+test   file        file                file                -
+test   -           dpkg-dev            -                   -
 END
 }
 
@@ -166,6 +173,46 @@ install_program() {
     say "warning: '$prefix/bin' is not on your PATH, so git will not find 'git okstra'"
     say "hint: add to your shell's profile: export PATH=\"$prefix/bin:\$PATH\""
   fi
+  if [[ ${SHELL:-} == */zsh && $prefix != /usr/local ]]; then
+    say "hint: for completions, add to .zshrc, before compinit: fpath+=('$prefix/share/zsh/site-functions')"
+  fi
+}
+
+# Those of the installed files that are still there, with the list of them last.
+installed_files() {
+  local file list=$prefix/share/git-okstra/installed-files
+  # An installation with no list has only these two files.
+  local files=(bin/git-okstra share/man/man1/git-okstra.1)
+  if [[ -f $list ]]; then
+    IFS=$'\n' read -r -d '' -a files <"$list" || true
+  fi
+  for file in "${files[@]}"; do
+    [[ $file == /* ]] || file=$prefix/$file
+    if [[ -f $file || -L $file ]]; then
+      printf '%s\n' "$file"
+    fi
+  done
+}
+
+uninstall_program() {
+  local file files reply
+  files=$(installed_files)
+  [[ -n $files ]] ||
+    die 1 "git-okstra is not installed under '$prefix'" "name the place with --prefix DIR"
+  [[ $(dpkg-query --search "$prefix/bin/git-okstra" 2>/dev/null) != git-okstra:* ]] ||
+    die 1 "the git-okstra under '$prefix' belongs to a package" "remove it with: apt remove git-okstra"
+  say "warning: each repository with okstra's hooks needs 'git okstra uninstall' first; without the"
+  say "  program, they refuse commits and pushes. For one that you missed, install it again."
+  if [[ -t 0 ]]; then
+    read -r -p 'Remove git-okstra now? [y/N] ' reply || true
+    [[ $reply == [yY]* ]] || die 1 "nothing was removed" "repeat this once the hooks are gone"
+  fi
+  while IFS= read -r file; do
+    rm -f -- "$file" || die 2 "cannot remove '$file'" "repeat this as the user who installed it"
+    say "removed '$file'"
+    # Other folders are shared with other programs.
+    [[ ${file%/*} != */git-okstra ]] || rmdir -- "${file%/*}" 2>/dev/null || true
+  done <<<"$files"
 }
 
 source_dir=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)
@@ -174,6 +221,7 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_O
 prefix=~/.local
 tests=OFF
 demo=false
+uninstall=false
 settings=(-DCMAKE_BUILD_TYPE=Release '-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG'
   -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=12)
 
@@ -186,6 +234,7 @@ while (($# > 0)); do
       ;;
     --test) tests=ON ;;
     --demo) demo=true ;;
+    --uninstall) uninstall=true ;;
     -D?*) settings+=("$1") ;;
     -h | --help)
       usage
@@ -203,6 +252,13 @@ case $prefix in
   *) prefix=$PWD/$prefix ;;
 esac
 [[ $prefix == / ]] || prefix=${prefix%/}
+
+if $uninstall; then
+  [[ $tests == OFF && $demo == false ]] ||
+    die 2 "'--uninstall' goes with neither '--test' nor '--demo'" "see: ./install.sh -h"
+  uninstall_program
+  exit
+fi
 
 provide_packages
 build

@@ -2,6 +2,14 @@
 
 namespace okstra::cli {
 
+bool is_positional(const Parameter& parameter) {
+  return !parameter.names.starts_with('-');
+}
+
+std::string key_of(const Parameter& parameter) {
+  return split(parameter.names, ',').back();
+}
+
 void Arguments::add(const std::string& name, std::string value) {
   if (!value.empty()) {
     values_[name].push_back(std::move(value));

@@ -15,10 +15,17 @@ namespace okstra::cli {
 struct Parameter {
   std::string names;
   std::string help;
-  std::string value;  ///< What an option's value is called in the help; empty for a flag.
+  /// What an option's value is called in the help; empty for a flag. Completion knows some of these
+  /// names, such as FILE and STAGE.
+  std::string value;
+  std::function<Strings()> choices;  ///< The values to complete, where they are always the same.
   bool repeats = false;
   bool required = false;
 };
+
+bool is_positional(const Parameter& parameter);
+/// Its last name.
+std::string key_of(const Parameter& parameter);
 
 /// What the user gave, by each parameter's last name. An empty value counts as not given.
 class Arguments {

@@ -38,6 +38,7 @@ std::vector<Listing> all_commands() {
       {"check", check_command},
       {"sync", sync_command},
       {"hook", hook_command},
+      {"complete", complete_command},
   };
   // clang-format on
 }

@@ -41,6 +41,7 @@ Command view_command();
 Command check_command();
 Command sync_command();
 Command hook_command();
+Command complete_command();
 
 /// Every command, in the order of the help, a group before its subcommands.
 std::vector<Listing> all_commands();

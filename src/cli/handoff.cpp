@@ -33,7 +33,7 @@ std::string publish_command(const Task& task, const Arguments& arguments) {
 }  // namespace
 
 std::vector<Parameter> handoff_parameters() {
-  return {{"--stages", "One pull request for each of these stages, as in 1,2", "IDS"},
+  return {{"--stages", "One pull request for each of these stages, as in 1,2", "STAGES"},
           {"--pr-template-path", "The template of a pull request's body", "FILE"},
           {"--remote", "The remote to push to (default: that of the base branch)", "NAME"},
           {"--base", "The branch to merge into (default: the plan's base branch)", "BRANCH"},

@@ -7,14 +7,6 @@
 namespace okstra::cli {
 namespace {
 
-bool is_positional(const Parameter& parameter) {
-  return !parameter.names.starts_with('-');
-}
-
-std::string key_of(const Parameter& parameter) {
-  return split(parameter.names, ',').back();
-}
-
 std::string_view group_of(std::string_view name) {
   const auto space = name.rfind(' ');
   return space == std::string_view::npos ? "" : name.substr(0, space);
@@ -37,20 +29,6 @@ void declare(CLI::App& app, const Parameter& parameter) {
   } else if (parameter.repeats) {
     option->expected(1, -1)->allow_extra_args();
   }
-}
-
-/// Takes the longest run of leading words that names a command, and returns that name.
-std::string take_name(const std::vector<Listing>& commands, Strings& words) {
-  std::string name;
-  while (!words.empty()) {
-    const auto longer = name.empty() ? words.front() : name + ' ' + words.front();
-    if (std::ranges::find(commands, longer, &Listing::name) == commands.end()) {
-      break;
-    }
-    name = longer;
-    words.erase(words.begin());
-  }
-  return name;
 }
 
 /// CLI11 would take the word after `--flag=` for its value, where an empty one is meant.
@@ -91,11 +69,9 @@ Exit run(const Command& command, const std::vector<Listing>& commands, const Str
   app.footer("Example:\n  " + command.example);
   app.get_formatter()->column_width(32);
   Strings subcommands;
-  for (const auto& other : commands) {
-    if (group_of(other.name) == command.name) {
-      subcommands.push_back(split(other.name, ' ').back());
-      app.add_subcommand(subcommands.back(), other.describe().summary);
-    }
+  for (const auto& [word, summary] : subcommands_of(command, commands)) {
+    subcommands.push_back(word);
+    app.add_subcommand(word, summary);
   }
   for (const auto& parameter : command.parameters) {
     declare(app, parameter);
@@ -129,18 +105,47 @@ Exit run(const Command& command, const std::vector<Listing>& commands, const Str
 
 }  // namespace
 
+bool means_run(std::string_view first_word) {
+  return first_word.starts_with('-') && first_word != "-h" && first_word != "--help";
+}
+
+Command take_command(const std::vector<Listing>& commands, Strings& words) {
+  const Listing* named = nullptr;
+  while (!words.empty()) {
+    const auto longer =
+        named == nullptr ? words.front() : fmt::format("{} {}", named->name, words.front());
+    const auto found = std::ranges::find(commands, longer, &Listing::name);
+    if (found == commands.end()) {
+      break;
+    }
+    named = &*found;
+    words.erase(words.begin());
+  }
+  return named != nullptr ? named->describe()
+                          : Command{.summary = "Staged, gated and reviewed work for coding agents",
+                                    .example = "git okstra demo"};
+}
+
+std::vector<Subcommand> subcommands_of(const Command& group, const std::vector<Listing>& commands) {
+  std::vector<Subcommand> subcommands;
+  for (const auto& command : commands) {
+    if (group_of(command.name) == group.name) {
+      subcommands.push_back({split(command.name, ' ').back(), command.describe().summary});
+    }
+  }
+  return subcommands;
+}
+
 Exit parse_and_run(const std::vector<Listing>& commands, Strings words) {
   if (words == Strings{"--version"}) {
     answer("git okstra " OKSTRA_VERSION);
     return Exit::done;
   }
-  if (!words.empty() && words[0].starts_with('-') && words[0] != "-h" && words[0] != "--help") {
+  if (!words.empty() && means_run(words[0])) {
     words.insert(words.begin(), "run");
   }
-  const Command root{.summary = "Staged, gated and reviewed work for coding agents",
-                     .example = "git okstra demo"};
-  const auto found = std::ranges::find(commands, take_name(commands, words), &Listing::name);
-  return run(found == commands.end() ? root : found->describe(), commands, words);
+  const auto command = take_command(commands, words);
+  return run(command, commands, words);
 }
 
 }  // namespace okstra::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +13,20 @@ struct Listing {
   std::string_view name;
   Command (*describe)();
 };
+
+struct Subcommand {
+  std::string word;
+  std::string summary;
+};
+
+/// Whether it is a flag of `run`, with no command before it.
+bool means_run(std::string_view first_word);
+
+/// Takes the longest run of leading words that names a command. With none, the command is
+/// `git okstra` itself.
+Command take_command(const std::vector<Listing>& commands, Strings& words);
+
+std::vector<Subcommand> subcommands_of(const Command& group, const std::vector<Listing>& commands);
 
 /// Runs the command that the words name, or answers `-h` and `--version`. Flags of `run` with no
 /// command before them mean `run`.

@@ -12,23 +12,25 @@ namespace {
 
 std::vector<Parameter> bundle_parameters() {
   const auto types = join(built_in_contracts().task_types(), ", ");
-  return {{"--task-type", fmt::format("One of {} (default implementation)", types), "TYPE"},
+  return {{"--task-type", fmt::format("One of {} (default implementation)", types), "TYPE",
+           [] { return built_in_contracts().task_types(); }},
           {"--project-root", "The repository, if it is not the one around us", "DIR"},
           {"--project-id", "A new project's name (default: its folder's)", "ID"},
           {"--task-brief", "The task's brief", "FILE"},
           {"--related-tasks", "Show the workers these tasks' latest reports", "KEYS"},
-          {"--language", "The language of the profile and the prose: en or ko", "CODE"},
+          {"--language", "The language of the profile and the prose: en or ko", "CODE",
+           [] { return Strings{"en", "ko"}; }},
           {"--render-only", "Only prepare the instruction set"}};
 }
 
 std::vector<Parameter> plan_parameters() {
   return {{"--approved-plan", "The plan to carry out, approving it first", "FILE"},
           {"--approve", "Take that plan although it does not say 'approved: true'"},
-          {"--stage", "Do exactly this stage, or with auto the first that is ready", "ID"}};
+          {"--stage", "Do exactly this stage, or with auto the first that is ready", "STAGE"}};
 }
 
 std::vector<Parameter> analysis_parameters() {
-  return {{"--workers", "The analysers, as in claude,codex", "NAMES"},
+  return {{"--workers", "The analysers, as in claude,codex", "WORKERS"},
           {"--lead-model", "The model for the lead", "MODEL"},
           {"--report-writer-model", "The model for the report-writer", "MODEL"},
           {"--clarification-response", "Answer the last report's open items from this", "FILE"},

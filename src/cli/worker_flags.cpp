@@ -55,12 +55,13 @@ std::vector<Parameter> worker_parameters() {
 }
 
 std::vector<Parameter> implementation_parameters() {
-  return {{"--executor", "The worker that implements", "WORKER"},
-          {"-j,--jobs", "How many stages may run at once (default 4)", "N"},
-          {"--mode", "One of " + join(mode_names.all(), ", "), "MODE"},
-          {"--allow-irreversible", "Let this irreversible stage start", "ID"},
-          {"--fold", "Give a chain of stages on the same files to one implementer"},
-          {"--retry", "Grant one more round after a hard gate"}};
+  return {
+      {"--executor", "The worker that implements", "WORKER"},
+      {"-j,--jobs", "How many stages may run at once (default 4)", "N"},
+      {"--mode", "One of " + join(mode_names.all(), ", "), "MODE", [] { return mode_names.all(); }},
+      {"--allow-irreversible", "Let this irreversible stage start", "STAGE"},
+      {"--fold", "Give a chain of stages on the same files to one implementer"},
+      {"--retry", "Grant one more round after a hard gate"}};
 }
 
 RunOptions run_options(const Arguments& arguments) {

@@ -4,6 +4,7 @@
 
 It prints its port, reads FOLDER/script anew for each request, and adds a row to
 FOLDER/requests.jsonl with the model, the prompt and the tool results that it was sent.
+FOLDER/last-request.json is the whole of the latest.
 """
 
 import json
@@ -20,9 +21,10 @@ FOLDER = Path(sys.argv[1])
 LOG_LOCK = threading.Lock()
 
 
-def record(conversation: Conversation) -> None:
+def record(conversation: Conversation, body: bytes) -> None:
     with LOG_LOCK, (FOLDER / "requests.jsonl").open("a", encoding="utf-8") as log:
         print(json.dumps(asdict(conversation)), file=log)
+        (FOLDER / "last-request.json").write_bytes(body)
 
 
 def server_sent(event: Json) -> str:
@@ -38,7 +40,7 @@ class Handler(BaseHTTPRequestHandler):
             self.respond(404, "application/json", "{}")
             return
         conversation = api.read(self.path, json.loads(body))
-        record(conversation)
+        record(conversation, body)
         scenes = parse_script((FOLDER / "script").read_text(encoding="utf-8"))
         played = len(conversation.tool_results)
         turn = next_turn(scenes, f"{conversation.model}\n{conversation.prompt}", played)

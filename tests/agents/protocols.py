@@ -55,7 +55,11 @@ class Anthropic:
     def events(self, turn: Turn, call_id: str) -> list[Json]:
         block: Json = {"type": "text", "text": ""}
         delta = {"type": "text_delta", "text": turn.text}
-        if tool := file_tool(turn, "Read", "Write", "Bash"):
+        tool = file_tool(turn, "Read", "Write", "Bash")
+        if turn.action == "delegate":
+            task = {"description": "Help", "prompt": turn.subject, "run_in_background": False}
+            tool = ("Agent", {"subagent_type": "general-purpose", **task})
+        if tool:
             block = {"type": "tool_use", "id": call_id, "name": tool[0], "input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(tool[1])}
         usage = {

@@ -4,6 +4,7 @@
     read FILE         asks for the CLI's own tool to read a file
     write FILE TEXT   ... to write one
     run COMMAND       ... to run a shell command
+    delegate PROMPT   ... to start a subagent (Claude Code only)
     say TEXT          answers
     empty             answers with nothing
     status CODE       fails with an HTTP status
@@ -16,7 +17,7 @@ last turn repeats. In TEXT, \\n is a newline.
 import re
 from dataclasses import dataclass, field
 
-ACTIONS = ("read", "write", "run", "say", "empty", "status", "hang")
+ACTIONS = ("read", "write", "run", "delegate", "say", "empty", "status", "hang")
 
 
 @dataclass

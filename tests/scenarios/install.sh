@@ -49,6 +49,7 @@ test_the_demo_runs_from_the_prefix() {
 test_a_wrong_call_changes_nothing() {
   use_recording_tools
   expect 2 "$SOURCE_DIR/install.sh" --prefix
+  expect 2 "$SOURCE_DIR/install.sh" --uninstall --test
   expect 2 "$SOURCE_DIR/install.sh" --tests
   assert_contains "$ERR" "unknown argument '--tests'"
   expect 0 "$SOURCE_DIR/install.sh" -h

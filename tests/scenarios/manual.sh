@@ -58,6 +58,37 @@ test_each_command_has_the_flags_of_its_help_and_no_other() {
   ((count > 20))
 }
 
+test_each_help_has_an_example_of_its_command_with_flags_that_exist() {
+  local words example flag
+  while read -r -a words; do
+    example=$(git okstra "${words[@]}" -h | sed -n '/^Example:/,$p')
+    assert_contains "$example" "git okstra${words[*]:+ ${words[*]}}"
+    while read -r flag; do
+      flags_in_help "${words[@]}" | grep -Fx -e "$flag" ||
+        fail "the example of '${words[*]}' has the unknown flag $flag"
+    done < <(grep -oE ' --?[a-z][a-z-]*' <<<"$example")
+  done < <(echo && commands_under)
+}
+
+test_the_skills_name_only_commands_and_flags_that_exist() {
+  local skills word commands
+  skills=$(cat "$SOURCE_DIR"/templates/agents/skills/*/SKILL.md | sed 's/git rev-parse [a-z-]*//')
+  commands=$(commands_under)
+  while read -r word; do
+    grep -Fx -e "$word" <<<"$commands" || fail "a skill names the unknown command '$word'"
+  done < <(grep -oE 'git okstra (stage |review )?[a-z]+' <<<"$skills" |
+    sed 's/^git okstra //' | sort -u)
+  while read -r word; do
+    [[ $word == --no-verify ]] || grep -qE "Fl ${word#-}( |$)" "$MANUAL" ||
+      fail "a skill names the unknown flag $word"
+  done < <(grep -oE -e '--[a-z][a-z-]*' <<<"$skills" | sort -u)
+}
+
+test_the_version_is_that_of_the_project() {
+  expect 0 git okstra --version
+  grep -F "project(git-okstra VERSION ${OUT#git okstra } " "$SOURCE_DIR/CMakeLists.txt"
+}
+
 test_the_manual_has_every_setting_and_variable() {
   local name settings variables
   settings=$(in_sources '"okstra\.[a-zA-Z]+' | tr -d '"')

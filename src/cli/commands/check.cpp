@@ -183,7 +183,8 @@ Command check_command() {
                       "BASE..HEAD; by default, what is staged and the commits that no remote has"},
                      {"--rerun", "Run the stages' commands on HEAD instead of trusting receipts"},
                      {"-y,--yes", "Show the commands that --rerun needs, and agree to them"},
-                     {"--format", "text, or github for annotations", "FORMAT"},
+                     {"--format", "text, or github for annotations", "FORMAT",
+                      [] { return check_format_names.all(); }},
                      json_flag()},
       .run = check};
 }

@@ -78,7 +78,8 @@ Command demo_command() {
           .summary = "Build a small repository, and run a plan in it with scripted workers",
           .example = "git okstra demo",
           .parameters = {{"DIR", "A new or empty folder (default: a temporary one)"},
-                         {"--task-type", "The kind of task (default implementation)", "TYPE"}},
+                         {"--task-type", "The kind of task (default implementation)", "TYPE",
+                          demo_types}},
           .run = demo};
 }
 

@@ -1,3 +1,4 @@
+#include "bundle/agent_files.hpp"
 #include "bundle/project_home.hpp"
 #include "cli/commands.hpp"
 #include "cli/github.hpp"
@@ -16,6 +17,13 @@ bool takes_project_files(const Git& git) {
   return !git.location().top.empty() && !current_branch(git).value_or("").starts_with("okstra/");
 }
 
+void require_project_worktree(const Git& git, std::string_view files) {
+  if (!takes_project_files(git)) {
+    throw misuse("{} need a worktree that is not on a branch under okstra/", files)
+        .hint("repeat this in your main checkout");
+  }
+}
+
 Strings create_project_files(const Git& git, const std::string& id) {
   if (!takes_project_files(git)) {
     return {};
@@ -23,18 +31,20 @@ Strings create_project_files(const Git& git, const std::string& id) {
   return create_project(git.location().top, id.empty() ? default_project_id(git.location()) : id);
 }
 
+std::string chosen_service(const Arguments& arguments) {
+  auto service = arguments.value("--ci");
+  if (!service.empty() && service != "github") {
+    throw misuse("'--ci {}' is not known: there are workflows only for 'github'", service)
+        .hint("on another service, run: git okstra check BASE..HEAD");
+  }
+  return service;
+}
+
 Workflows create_workflows(const Git& git, const std::string& service) {
   if (service.empty()) {
     return {};
   }
-  if (service != "github") {
-    throw misuse("'--ci {}' is not known: there are workflows only for 'github'", service)
-        .hint("on another service, run: git okstra check BASE..HEAD");
-  }
-  if (!takes_project_files(git)) {
-    throw misuse("the workflows need a worktree that is not on a branch under okstra/")
-        .hint("repeat this in your main checkout");
-  }
+  require_project_worktree(git, "the workflows");
   return write_github_workflows(git.location().top);
 }
 
@@ -50,13 +60,34 @@ Strings notes_on(const Workflows& workflows) {
   return notes;
 }
 
+AgentInstallation create_agent_files(const Git& git, const Strings& names) {
+  std::vector<Agent> agents;
+  for (const auto& name : split_list(join(names, ","))) {
+    const auto agent = agent_names.parse(name);
+    if (!agent) {
+      throw misuse("there are no skills for the agent '{}'", name)
+          .hint("--agent is one of {}", quoted_list(agent_names.all()));
+    }
+    agents.push_back(*agent);
+  }
+  if (agents.empty()) {
+    return {};
+  }
+  require_project_worktree(git, "the skills");
+  return install_agent_files(git.location(), agents);
+}
+
 Exit init(const Arguments& arguments) {
   const auto git = Git::here();
-  const auto workflows = create_workflows(git, arguments.value("--ci"));
+  const auto service = chosen_service(arguments);
+  const auto agent_files = create_agent_files(git, arguments.values("--agent"));
+  const auto workflows = create_workflows(git, service);
   auto created = create_project_files(git, arguments.value("--project-id"));
   auto [folder, notes] = install_hooks(git, own_executable());
   append(created, workflows.created);
   append(notes, notes_on(workflows));
+  append(created, agent_files.created);
+  append(notes, agent_files.notes);
   if (const auto trouble = hook_trouble(git)) {
     throw refusal("the hooks are in '{}', but git will not run them", folder.native())
         .with_details({*trouble})
@@ -79,13 +110,17 @@ Exit init(const Arguments& arguments) {
 }  // namespace
 
 Command init_command() {
-  return {.name = "init",
-          .summary = "Install or repair the hooks, and create .okstra/",
-          .example = "git okstra init",
-          .parameters = {{"--project-id", "A new project's name (default: its folder's)", "ID"},
-                         {"--ci", "Also write the workflows for this service: github", "SERVICE"},
-                         json_flag()},
-          .run = init};
+  return {
+      .name = "init",
+      .summary = "Install or repair the hooks, and create .okstra/",
+      .example = "git okstra init",
+      .parameters = {{"--project-id", "A new project's name (default: its folder's)", "ID"},
+                     {"--ci", "Also write the workflows for this service: github", "SERVICE",
+                      [] { return Strings{"github"}; }},
+                     {"--agent", "Also install the skills for " + join(agent_names.all(), " or "),
+                      "AGENT", [] { return agent_names.all(); }},
+                     json_flag()},
+      .run = init};
 }
 
 }  // namespace okstra::cli

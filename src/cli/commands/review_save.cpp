@@ -8,6 +8,7 @@
 #include "run/review_store.hpp"
 #include "util/files.hpp"
 #include "util/json.hpp"
+#include "util/unicode.hpp"
 
 namespace okstra::cli {
 namespace {
@@ -72,7 +73,8 @@ Exit save_from_text(const Arguments& arguments) {
 /// An agent is sent back once: to sum up what was saved, or to mend its blocks.
 Exit save_from_stop(const Arguments& arguments, const Value& stop) {
   const auto review = stop["last_assistant_message"].text();
-  if (!first_review_fid(review)) {
+  // An answer that is no review passes in silence, even if it is not text.
+  if (!first_review_fid(printable(review))) {
     return Exit::done;
   }
   const bool was_sent_back = stop["stop_hook_active"].flag();

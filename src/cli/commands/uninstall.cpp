@@ -1,3 +1,4 @@
+#include "bundle/agent_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "gate/hook_install.hpp"
@@ -7,7 +8,9 @@ namespace okstra::cli {
 namespace {
 
 Exit uninstall(const Arguments& arguments) {
-  const auto notes = uninstall_hooks(Git::here());
+  const auto git = Git::here();
+  auto notes = uninstall_agent_files(git.location());
+  append(notes, uninstall_hooks(git));
   if (arguments.has("--json")) {
     answer_json(versioned({{"notes", notes}}));
     return Exit::done;
@@ -23,7 +26,7 @@ Exit uninstall(const Arguments& arguments) {
 
 Command uninstall_command() {
   return {.name = "uninstall",
-          .summary = "Remove the hooks, and put back those that were there",
+          .summary = "Remove the hooks and skills, and put back the hooks that were there",
           .example = "git okstra uninstall",
           .parameters = {json_flag()},
           .run = uninstall};

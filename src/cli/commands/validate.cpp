@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "document/contract.hpp"
 #include "document/encoding.hpp"
 #include "gate/documents.hpp"
 #include "plan/import/import.hpp"
@@ -152,7 +153,8 @@ Command validate_command() {
       .summary = "Check briefs, plans and reports against their contracts",
       .example = "git okstra validate final-report.md --brief brief.md",
       .parameters = {{.names = "FILE", .help = "By default, every gated document", .repeats = true},
-                     {"--type", "The contract to use, whatever the document says", "TYPE"},
+                     {"--type", "The contract to use, whatever the document says", "TYPE",
+                      [] { return built_in_contracts().types(); }},
                      {"--brief", "The brief that a report answers", "FILE"},
                      {"--changed", "Check only the gated documents that these files affect"},
                      json_flag()},
