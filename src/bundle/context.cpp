@@ -85,13 +85,8 @@ Library task_library(const Task& task, const TaskState& state) {
 
 std::string put_in_context(const Path& worktree, std::string_view name, std::string_view bytes) {
   const auto folder = worktree / context_folder;
-  const auto put = [](const Path& path, std::string_view content) {
-    if (read_if_present(path) != content) {
-      write_file(path, content, FileKind::derived);
-    }
-  };
-  put(folder / ".gitignore", "*\n");
-  put(folder / name, bytes);
+  write_if_changed(folder / ".gitignore", "*\n", FileKind::derived);
+  write_if_changed(folder / name, bytes, FileKind::derived);
   return fmt::format("{}/{}", context_folder, name);
 }
 

@@ -3,27 +3,17 @@
 #include <algorithm>
 #include <cctype>
 
+#include "plan/phrases.hpp"
 #include "util/text.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra {
 namespace {
 
-std::size_t backticks_at(std::string_view text, std::size_t at) {
-  return std::min(text.find_first_not_of('`', at), text.size()) - at;
-}
-
 /// The length of the code span that the text starts with; 0 if it is never closed.
 std::size_t span_length(std::string_view text) {
-  const auto opening = backticks_at(text, 0);
-  for (auto at = text.find('`', opening); at != std::string_view::npos; at = text.find('`', at)) {
-    const auto run = backticks_at(text, at);
-    at += run;
-    if (run == opening) {
-      return at;
-    }
-  }
-  return 0;
+  const auto whole = text.size();
+  return take_code_span(text) ? whole - text.size() : 0;
 }
 
 bool opens_html(std::string_view text) {

@@ -63,9 +63,15 @@ Strings all_hook_names() {
 }
 
 std::string shim_script(const Shim& shim) {
-  auto script = replace_all(asset("hooks/shim.sh"), "@HOOK@", shim.hook);
-  script = replace_all(script, "@BINARY@", quotable(shim.binary));
-  return replace_all(script, "@MAIN@", quotable(shim.main_worktree));
+  std::string script(asset("hooks/shim.sh"));
+  // From the last to the first, so that no value is searched for a placeholder.
+  for (const auto& [placeholder, value] :
+       {std::pair<std::string_view, std::string>{"@MAIN@", quotable(shim.main_worktree)},
+        {"@BINARY@", quotable(shim.binary)},
+        {"@HOOK@", shim.hook}}) {
+    script.replace(script.find(placeholder), placeholder.size(), value);
+  }
+  return script;
 }
 
 std::optional<Shim> read_shim(const Path& file) {

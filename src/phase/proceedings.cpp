@@ -7,6 +7,7 @@
 #include "phase/planning.hpp"
 #include "phase/scoping.hpp"
 #include "run/audit.hpp"
+#include "run/teamwork.hpp"
 #include "stage/verify.hpp"
 
 namespace okstra {
@@ -71,6 +72,7 @@ class Conductor {
 
   std::optional<Conclusion> prepare_acceptance() {
     auto& session = run_->session;
+    catch_up(session);
     const auto outcome = verify_result(session, audit_reviews);
     if (!outcome.passed) {
       return conclude_unverified(outcome, grounds_);

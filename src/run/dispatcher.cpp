@@ -61,6 +61,16 @@ Halt out_of_service(const Seat& seat, const Reply& reply) {
 
 }  // namespace
 
+std::string relay_question(User& user, const std::string& question, const Strings& hints) {
+  auto answer = user.ask(question + "\nYour answer:", "").value_or("");
+  if (answer.empty()) {
+    auto error = decision("{}", question).hint("answer with: git okstra run --directive \"...\"");
+    append(error.hints, hints);
+    throw error;
+  }
+  return answer;
+}
+
 void check_budget(const TaskState& state, const Limits& limits) {
   const auto spent = totals_of(state).cost_usd.value_or(0);
   if (limits.max_cost_usd && spent >= *limits.max_cost_usd) {

@@ -36,6 +36,10 @@ struct Delivery {
   Path log;
 };
 
+/// The user's answer to a worker's question; a decision, with those further hints, if there is
+/// none.
+std::string relay_question(User& user, const std::string& question, const Strings& hints = {});
+
 /// Throws a Halt once the task has cost as much as it may.
 void check_budget(const TaskState& state, const Limits& limits);
 

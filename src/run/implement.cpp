@@ -247,12 +247,7 @@ class StageRun {
 
   void ask() {
     const auto question = fmt::format("{} asks: {}", label(stage()), last().detail);
-    const auto answer = session_.user->ask(question + "\nYour answer:", "").value_or("");
-    if (answer.empty()) {
-      auto error = decision("{}", question).hint("answer with: git okstra run --directive \"...\"");
-      append(error.hints, denial_hints(denied_));
-      throw error;
-    }
+    const auto answer = relay_question(*session_.user, question, denial_hints(denied_));
     directive_ += fmt::format("\n\nQuestion: {}\nAnswer: {}\n", last().detail, answer);
     supplied_ = true;
   }

@@ -93,10 +93,8 @@ std::vector<ReviewBlock> blocks_of(Session& session, const Visit& visit, const R
     }
     if (request.result == AttemptResult::has_question) {
       const auto question = fmt::format("the {} asks: {}", visit.subject(), request.detail);
-      const auto answer = session.user->ask(question + "\nYour answer:", "").value_or("");
-      throw answer.empty()
-          ? decision("{}", question).hint("answer with: git okstra run --directive \"...\"")
-          : refusal("it asked '{}', and the user answers: {}", request.detail, answer);
+      throw refusal("it asked '{}', and the user answers: {}", request.detail,
+                    relay_question(*session.user, question));
     }
   }
   return parse_review_blocks(reply.text, {session.task.key().id(), round.stages, round.phase});

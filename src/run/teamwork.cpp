@@ -4,6 +4,7 @@
 #include <random>
 
 #include "run/duty.hpp"
+#include "run/record.hpp"
 #include "run/vigil.hpp"
 #include "stage/verify.hpp"
 #include "util/error.hpp"
@@ -68,6 +69,13 @@ void await_conclusion(Session& session) {
           .hint("see why: git okstra log; to take the work up here, run this again");
     }
     vigil.keep(work_elsewhere(state));
+  }
+}
+
+void catch_up(Session& session) {
+  if (session.is_shared()) {
+    session.share();
+    write_record(session.task);
   }
 }
 

@@ -49,13 +49,16 @@ void add_contracts(Snapshot& snapshot, const Path& top, const Path& plan_folder)
   }
 }
 
-std::optional<Mode> mode_in_spec(const Snapshot& snapshot) {
+std::optional<Mode> mode_in_spec(const Snapshot& snapshot, Strings& warnings) {
   const auto spec = std::ranges::find(snapshot.files, snapshot_name::spec, &Snapshot::File::name);
-  Diagnostics ignored;
-  const auto document = spec == snapshot.files.end()
-                            ? std::nullopt
-                            : read_document(spec->bytes, Reporter(spec->path, ignored));
+  if (spec == snapshot.files.end()) {
+    return std::nullopt;
+  }
+  Diagnostics faults;
+  const auto document = read_document(spec->bytes, Reporter(spec->path, faults));
   if (!document) {
+    warnings.push_back(
+        fmt::format("{}: warning: no mode is taken from it: {}", spec->path, faults.at(0).message));
     return std::nullopt;
   }
   std::optional<Mode> mode;
@@ -109,7 +112,7 @@ Snapshot read_snapshot(const Path& top, const Path& plan_file, Strings& warnings
   }
   add_contracts(snapshot, top, folder);
   if (!snapshot.plan.mode) {
-    snapshot.plan.mode = mode_in_spec(snapshot);
+    snapshot.plan.mode = mode_in_spec(snapshot, warnings);
   }
   if (!snapshot.plan.risk) {
     snapshot.plan.risk = risk_in_profile(folder / "risk-profile.json");

@@ -84,6 +84,12 @@ void write_file(const Path& path, std::string_view bytes, FileKind kind) {
   sync_directory(path.parent_path());
 }
 
+void write_if_changed(const Path& path, std::string_view bytes, FileKind kind) {
+  if (read_if_present(path) != bytes) {
+    write_file(path, bytes, kind);
+  }
+}
+
 void make_directories(const Path& path) {
   std::error_code failure;
   if (!path.empty() && !fs::create_directories(path, failure) && failure) {

@@ -32,6 +32,9 @@ enum class FileKind {
 /// the new, never a part.
 void write_file(const Path& path, std::string_view bytes, FileKind kind = FileKind::durable);
 
+/// The same, but it leaves a file alone that already has these bytes.
+void write_if_changed(const Path& path, std::string_view bytes, FileKind kind = FileKind::durable);
+
 void make_directories(const Path& path);
 
 /// Makes a new or renamed entry of the folder survive a power cut.

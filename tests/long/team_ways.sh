@@ -103,6 +103,8 @@ if command -v git-lfs >/dev/null; then
     git lfs install --skip-repo
     found_team '' 1 2:1
     git config --global lfs.url "file://$SANDBOX/server/project.git"
+    git lfs install --force
+    git okstra init
     git lfs track 1.txt
     commit_all 'Large files'
     git okstra approve plan.md --yes --base-ref HEAD

@@ -178,4 +178,13 @@ test_a_new_approval_may_not_make_started_stages_overlap() {
   refused 1 "overlaps started stage 2 on 'a'" git okstra approve --yes plan.md
 }
 
+test_a_spec_that_cannot_be_read_is_named() {
+  new_repository
+  write_plan '1;;a'
+  write spec.md '```' '§auto: true'
+  commit_all 'Plan'
+  expect 0 git okstra approve plan.md --yes
+  assert_contains "$ERR" 'spec.md: warning: no mode is taken from it'
+}
+
 run_tests

@@ -322,6 +322,14 @@ test_an_init_that_stopped_halfway_is_finished_or_undone() {
   done
 }
 
+test_a_path_may_look_like_a_placeholder_of_the_shim() {
+  mkdir "$SANDBOX/@MAIN@"
+  cp "$OKSTRA_BINARY" "$SANDBOX/@MAIN@/git-okstra"
+  new_repository repo
+  "$SANDBOX/@MAIN@/git-okstra" init
+  assert_contains "$(<.git/hooks/pre-commit)" "okstra_binary='$SANDBOX/@MAIN@/git-okstra'"
+}
+
 test_the_gates_run_with_a_bare_path_and_in_a_moved_repository() {
   new_repository repo
   recorder tools/pre-commit

@@ -3,6 +3,7 @@
 #include "cli/terminal.hpp"
 #include "run/audit.hpp"
 #include "run/record.hpp"
+#include "run/teamwork.hpp"
 #include "util/json.hpp"
 
 namespace okstra::cli {
@@ -23,7 +24,9 @@ Strings findings_in_folder(const Arguments& arguments) {
 }
 
 Strings findings_in_task(const Arguments& arguments) {
-  const auto task = open_session(arguments).task;
+  auto session = open_session(arguments);
+  catch_up(session);
+  const auto& task = session.task;
   if (arguments.has("--restore")) {
     restore_record(task);
   }

@@ -3,17 +3,14 @@
 #include "cli/outcome.hpp"
 #include "cli/session.hpp"
 #include "run/audit.hpp"
-#include "run/record.hpp"
+#include "run/teamwork.hpp"
 
 namespace okstra::cli {
 namespace {
 
 Exit verify(const Arguments& arguments) {
   auto session = open_session(arguments);
-  session.share();
-  if (session.is_shared()) {
-    write_record(session.task);  // The audit reads the task folder, which lacks others' reviews.
-  }
+  catch_up(session);
   return announce_verification(session, verify_result(session, audit_reviews), arguments);
 }
 

@@ -59,10 +59,4 @@ std::string heading_word(const Document& document, const Section& section) {
   return words.empty() ? "" : words.front();
 }
 
-void write_if_changed(const Path& path, std::string_view bytes) {
-  if (read_if_present(path) != bytes) {
-    write_file(path, bytes);
-  }
-}
-
 }  // namespace okstra

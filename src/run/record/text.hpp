@@ -22,7 +22,4 @@ std::string markdown_quote(std::string_view text);
 /// The first word of a heading as it was written, less any colon after it.
 std::string heading_word(const Document& document, const Section& section);
 
-/// Leaves a file alone that already has these bytes.
-void write_if_changed(const Path& path, std::string_view bytes);
-
 }  // namespace okstra
