@@ -101,10 +101,11 @@ struct ValueSource {
   Suggestions (*suggest)(const Git&, const TypedWords&);
 };
 
-constexpr std::array value_sources{
-    ValueSource{"GROUP/ID,KEYS,SUBJECT", suggest_tasks}, ValueSource{"STAGE,STAGES,PATH", suggest_stages},
-    ValueSource{"WORKER,WORKERS", suggest_workers}, ValueSource{"REF,BRANCH", suggest_branches}};
-constexpr std::string_view file_placeholders = "FILE,DIR,PATH,PATHS,REPORT,SUBJECT";
+constexpr std::array value_sources{ValueSource{"GROUP/ID,KEYS,SUBJECT", suggest_tasks},
+                                   ValueSource{"STAGE,STAGES,PATH", suggest_stages},
+                                   ValueSource{"WORKER,WORKERS", suggest_workers},
+                                   ValueSource{"REF,BRANCH", suggest_branches}};
+constexpr std::string_view file_placeholders = "FILE,DIR,PATH,PATHS,REPORT,SUBJECT,OUT";
 
 Completion complete_value(const Parameter& parameter, const TypedWords& typed) {
   const auto is_among = [&](std::string_view placeholders) {
