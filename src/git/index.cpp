@@ -79,6 +79,13 @@ void copy_whole(const Path& from, const Path& to) {
   fs::rename(partial, to);
 }
 
+/// The commit that is checked out may have a link where the file's folder should be.
+bool stays_inside(const Path& worktree, const std::string& path) {
+  std::error_code unresolved;
+  const auto folder = fs::weakly_canonical((worktree / path).parent_path(), unresolved);
+  return !unresolved && is_within(folder, fs::canonical(worktree));
+}
+
 /// In UTF-8, which is all that git reads. A comment may be in any encoding.
 std::string include_rules(const Path& file) {
   Strings rules;
@@ -166,7 +173,7 @@ Strings copy_ignored_files(const Git& from, const Path& to, std::string_view rul
   write_file(list, rules, FileKind::derived);
   for (const auto& path : matching("--exclude-from=" + list.native())) {
     if (std::ranges::binary_search(ignored, path) && !is_present(to / path) &&
-        !is_within(to, top / path)) {
+        !is_within(to, top / path) && stays_inside(to, path)) {
       copy_whole(top / path, to / path);
       copied.push_back(path);
     }

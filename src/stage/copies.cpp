@@ -2,21 +2,33 @@
 
 #include "git/ignored_files.hpp"
 #include "plan/asides.hpp"
+#include "plan/read.hpp"
 
 namespace okstra {
+namespace {
+
+/// Consent is given to the hash, which covers only the canonical text. Another clone can put a
+/// plan with the same hash in this one's place, and that must not name more.
+Strings copies_under_hash(std::string_view plan_bytes) {
+  return files_to_copy(canonical_text(plan_bytes));
+}
+
+}  // namespace
 
 Strings copies_to_approve(const PendingApproval& pending) {
   const auto& files = pending.snapshot.files;
-  return files_to_copy(files.empty()
-                           ? approved_bytes(pending.task, pending.row, snapshot_name::plan)
-                           : files.front().bytes);
+  return copies_under_hash(files.empty()
+                               ? approved_bytes(pending.task, pending.row, snapshot_name::plan)
+                               : files.front().bytes);
 }
 
 Strings approved_copies(const Task& task, const TaskState& state) {
   if (!state.approval || !has_consent(task, state.approval->snapshot)) {
     return {};
   }
-  return files_to_copy(approved_bytes(task, *state.approval, snapshot_name::plan));
+  const auto bytes = approved_bytes(task, *state.approval, snapshot_name::plan);
+  // Most plans name none, and need not be parsed whole for every worktree.
+  return files_to_copy(bytes).empty() ? Strings() : copies_under_hash(bytes);
 }
 
 void copy_to_worktree(const Strings& paths, const Path& origin, const Git& worktree) {

@@ -231,4 +231,19 @@ test_do_refuses_before_it_writes_and_takes_over_no_other_task() {
   assert_contains "$ERR" 'belongs to another plan'
 }
 
+test_do_in_another_clone_of_a_team_takes_up_the_shared_plan() {
+  project_with solo
+  git config okstra.remote origin
+  expect 0 git okstra 'do' "$REQUEST" --yes
+  local before
+  before=$(calls)
+  git clone -q "$SANDBOX/remote.git" "$SANDBOX/bob" -c okstra.remote=origin \
+    -c "okstra.worker.solo.command=sh '$SANDBOX/worker'"
+  cd "$SANDBOX/bob"
+  expect 3 git okstra 'do' "$REQUEST"
+  assert_contains "$ERR" 'test -s greeting.txt'
+  expect 0 git okstra 'do' "$REQUEST" --yes
+  assert_equal "$(calls) $(git show "okstra/$KEY/result:greeting.txt")" "$before Hello"
+}
+
 run_tests

@@ -199,6 +199,37 @@ test_planted_consent_cards_and_places_of_a_machine_are_never_taken() {
   [[ -e $SANDBOX/ran && ! -e $SANDBOX/escaped ]]
 }
 
+# The hash leaves out the line `approved:`, which here takes the list away from the key above it.
+test_a_plan_with_the_same_hash_cannot_hide_what_is_copied() {
+  found_team $'copy-ignored:\n  - .env' 1 2
+  SOUND=$(on_server rev-parse "$STATE_REF")
+  forge sh -c 'sed -i -e /^approved:/d -e "/^copy-ignored:/a approved:" snapshots/*/plan.md'
+  clone_as bob
+  echo .env >>.git/info/exclude
+  write .env KEY=bob
+  expect 0 git okstra approve --task plans/plan --yes
+  local shown=$ERR
+  forge add_line "$(sound_rows | jq -c '.[1] | .by = "eve"')"
+  assert_equal "$(<"$(git okstra stage start 1)/.env")" KEY=bob
+  assert_contains "$shown" "a copy of the ignored '.env'"
+}
+
+test_a_link_in_a_shared_commit_does_not_lead_a_copy_out_of_the_worktree() {
+  found_team 'copy-ignored: [config/.env, .env]' 1
+  join_team bob
+  echo .env >>.git/info/exclude
+  write .env KEY=bob
+  write config/.env KEY=bob
+  as ann
+  mkdir "$SANDBOX/outside"
+  ln -s "$SANDBOX/outside" config
+  commit_all 'Link'
+  git okstra approve plan.md --yes --base-ref HEAD
+  as bob
+  enter start 1
+  [[ -L config && -s .env && ! -e $SANDBOX/outside/.env ]]
+}
+
 test_text_from_the_remote_cannot_steer_the_terminal() {
   sound_team
   forge add_line "$(sound_rows | jq -c '.[2] | .stage = "2" | .by = "eve\u001b[2J" | .clone = .by')"

@@ -109,10 +109,11 @@ Path plan_for_request(Session& session, const Arguments& arguments, const std::s
   return plan->path;
 }
 
-/// Nothing if the approval that the task has still stands.
+/// Nothing if the approval that the task has still stands, or is of a file in another clone.
 std::optional<Path> plan_to_approve(Session& session, const Arguments& arguments,
                                     const std::string& request) {
   const auto& task = session.task;
+  fetch_rows(session.workspace, task);
   const auto status = read_status(session.workspace, task);
   if (!status.state.approval) {
     return plan_for_request(session, arguments, request);
@@ -128,6 +129,9 @@ std::optional<Path> plan_to_approve(Session& session, const Arguments& arguments
   if (status.verified && session.workspace.branch_tip(task.key().result_branch()).empty()) {
     throw refusal("task '{}' is finished, and its branch is gone", task.key().text())
         .hint("to ask for the same again, give it a new key with --task GROUP/ID");
+  }
+  if (approval.elsewhere) {
+    return std::nullopt;
   }
   const bool has_lapsed = status.approval == Approval::lapsed && !status.verified;
   return has_lapsed || !has_consent(task, approval.snapshot) ? std::optional(plan) : std::nullopt;
@@ -152,6 +156,9 @@ Exit carry_out_request(Arguments arguments) {
     approve_with_consent(session.workspace,
                          prepare_approval(session.workspace, approval_request(arguments, *plan)),
                          arguments);
+  } else if (task.load().approved().elsewhere) {
+    narrate(fmt::format("task {} has a plan that another clone approved", task.key().text()));
+    approve_with_consent(session.workspace, recorded_approval(session.workspace, task), arguments);
   }
   const auto bundle = prepare_bundle(session.workspace, bundle_request(arguments));
   session.paperwork = with_background(std::move(session.paperwork), bundle);
