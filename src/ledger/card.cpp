@@ -1,5 +1,6 @@
 #include "ledger/card.hpp"
 
+#include "util/error.hpp"
 #include "util/fields.hpp"
 
 namespace okstra {
@@ -44,7 +45,12 @@ Card card_of(const TaskState& state, std::string_view stage) {
 Card read_card(const Task& task, std::string_view stage) {
   const auto path = card_path(task, stage);
   if (const auto text = read_if_present(path); text && !text->empty()) {
-    return from_stored<Card>(*text, path.native());
+    try {
+      return from_stored<Card>(*text, path.native());
+    } catch (Error& damage) {
+      damage.hints.emplace_back("it is only a cache, so delete it");
+      throw;
+    }
   }
   return card_of(task.load(), stage);
 }

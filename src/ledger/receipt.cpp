@@ -1,5 +1,6 @@
 #include "ledger/receipt.hpp"
 
+#include "util/error.hpp"
 #include "util/fields.hpp"
 #include "util/hash.hpp"
 
@@ -34,11 +35,14 @@ std::optional<Receipt> find_receipt(const Task& task, const Oid& tree, const Str
   if (!text) {
     return std::nullopt;
   }
-  auto receipt = parse_receipt(*text, path.native());
-  if (receipt.tree != tree || commands_of(receipt.validation) != commands) {
-    return std::nullopt;
+  try {
+    auto receipt = parse_receipt(*text, path.native());
+    const bool is_for_these = receipt.tree == tree && commands_of(receipt.validation) == commands;
+    return is_for_these ? std::optional(std::move(receipt)) : std::nullopt;
+  } catch (Error& damage) {
+    damage.hints.emplace_back("delete it, and run the tests again to earn another");
+    throw;
   }
-  return receipt;
 }
 
 void write_receipt(const Task& task, const Receipt& receipt) {

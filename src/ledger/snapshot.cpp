@@ -16,10 +16,16 @@ std::string digest_of(std::string_view bytes) {
   }
 }
 
-/// A file that still equals the snapshot's copy need not be parsed to know that.
+/// A file that still equals the snapshot's copy need not be parsed to know that. The copy also
+/// speaks for a digest from a release that decoded the file in another way.
 bool is_as_approved(const Path& path, const ApprovedFile& file, const Path& snapshot) {
   const auto bytes = read_file(path);
-  return read_if_present(snapshot / file.name) == bytes || digest_of(bytes) == file.digest;
+  const auto copy = read_if_present(snapshot / file.name);
+  if (copy == bytes) {
+    return true;
+  }
+  const auto digest = digest_of(bytes);
+  return digest == file.digest || (copy && digest == digest_of(*copy));
 }
 
 }  // namespace

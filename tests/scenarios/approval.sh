@@ -144,6 +144,33 @@ test_ticks_line_endings_the_approved_key_and_a_missing_file_are_no_edits() {
   complete_stage 1 a
 }
 
+# The first release kept a final Ctrl-Z in the text that it hashed.
+test_a_digest_of_an_earlier_release_outlasts_a_tick_and_no_edit() {
+  local digest log=.git/okstra/tasks/plans/plan/consumers.jsonl
+  new_repository repo
+  write_plan '1;;a'
+  printf -- '- [ ] Look again\n\032' >>plan.md
+  git okstra approve -y plan.md
+  digest=$({ cat plan.md && echo; } | sha256sum)
+  sed -i "s/\"digest\":\"[0-9a-f]*\"/\"digest\":\"${digest%% *}\"/" "$log"
+  grep -q "${digest%% *}" "$log"
+  sed -i 's/\[ \]/[x]/' plan.md
+  assert_equal "$(approval)" current
+  sed -i 's/Look again/Look away/' plan.md
+  assert_equal "$(approval)" lapsed
+}
+
+# These are the first release's names. Approvals and receipts that are stored go by them.
+test_digests_and_the_names_of_snapshots_and_receipts_stay_as_released() {
+  approve_plan $'1;;한;echo "é\t" >/dev/null' '2;1;b'
+  complete_stage 1 한
+  assert_equal "$(jq -r '.files[]?.digest' "$STATE/consumers.jsonl")" \
+    d25af5692f8a9b74375307f87db3716b257ee367e727a614063ca027fcc14af7
+  assert_equal "$(ls "$STATE/snapshots")" \
+    005972817329d9ce8540016777310ecaf478e76baf9caa5ac11a46167c828ade
+  assert_equal "$(basename "$STATE"/receipts/* | cut -d- -f2)" 7a7485a916e4edba.json
+}
+
 test_a_moved_plan_is_watched_where_it_is_approved_again() {
   approve_plan 'task-id: moved' '1;;a'
   git mv plan.md moved.md

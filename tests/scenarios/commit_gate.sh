@@ -172,4 +172,39 @@ test_a_gate_that_cannot_read_its_state_refuses() {
   refused 1 'consumers.jsonl:5' git commit --allow-empty -m 'Unjudged'
 }
 
+test_a_damaged_card_or_receipt_refuses_and_says_to_delete_it() {
+  local file
+  approve_gated_plan 'gate: receipt' '1;;a'
+  enter start
+  write a tested
+  git add a
+  git okstra stage test
+  for file in "$STATE"/cards/* "$STATE"/receipts/*; do
+    echo '{' >"$file"
+    refused 1 "$file" git commit -m 'Unjudged'
+    assert_contains "$ERR" 'delete it'
+    rm "$file"
+  done
+  refused 1 'has no receipt' git commit -m 'Untested'
+  git okstra stage test
+  git commit -m 'Tested'
+}
+
+test_a_stray_is_refused_if_only_its_mode_or_its_kind_changes() {
+  local change
+  new_repository repo
+  write lib/file 1
+  write lib/folder/file 2
+  git okstra init
+  approve_plan '1;;src/'
+  enter start
+  for change in 'chmod +x lib/file' 'ln -sf 1 lib/file' 'rm lib/file && write lib/file/below 1' \
+    'rm -r lib/folder && write lib/folder 2' 'mv lib/folder src'; do
+    eval "$change"
+    git add -A
+    refused 1 "may not change 'lib/" git commit -m 'Stray'
+    git reset -q --hard
+  done
+}
+
 run_tests
