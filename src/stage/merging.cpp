@@ -82,23 +82,29 @@ Oid join_to_base(Session& session, const Progress& progress, const std::string& 
   return joined;
 }
 
+/// Another clone may have kept the base of its stage to itself.
+bool is_cut_off_from_base(Repository& repository, const Progress& progress) {
+  const auto& base = progress.start.base;
+  return !base.empty() && repository.find_commit(base) &&
+         !repository.is_ancestor(base, progress.done.head);
+}
+
 /// A rebase copies the commits of a stage's base, and git no longer knows that the stage builds on
-/// them. Where that makes a conflict, the base is given back to it as a parent.
+/// them. The copies would conflict, or silently bring back what another stage has taken out, so the
+/// base is given back to it as a parent.
 Merged merge_stage(Session& session, const TaskState& state, const Oid& ours,
                    const std::string& id) {
   auto& workspace = session.workspace;
-  const auto& base = state.progress(id).start.base;
-  const auto& done = state.progress(id).done;
+  const auto& progress = state.progress(id);
   const auto name = label(state.stage(id));
   // No hook sees these commits, but commitlint may later, and it knows a merge by the second line.
   const auto message =
       fmt::format("Merge {}\n\nMerge branch '{}'", name, session.task.key().stage_branch(id));
-  auto merged = merge_one(workspace, ours, done.head, message);
-  if (!merged.conflict || workspace.repository().is_ancestor(base, done.head)) {
-    return merged;
+  if (!is_cut_off_from_base(workspace.repository(), progress) ||
+      workspace.repository().is_ancestor(progress.done.head, ours)) {
+    return merge_one(workspace, ours, progress.done.head, message);
   }
-  const auto rejoined =
-      join_to_base(session, state.progress(id), fmt::format("Join {} to its base", name));
+  const auto rejoined = join_to_base(session, progress, fmt::format("Join {} to its base", name));
   return merge_one(workspace, ours, rejoined, message);
 }
 

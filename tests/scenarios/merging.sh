@@ -121,6 +121,19 @@ test_a_stage_may_be_rebased_with_copies_of_its_dependency() {
   git push -q origin "$RESULT:main"
 }
 
+test_a_rebased_stage_does_not_bring_back_what_its_sibling_deleted() {
+  approve_plan '1;;a' '2;1;a,b' '3;1;c' '4;2,3;d'
+  complete_stage 1 a
+  (enter start 2 && git rm -q a && commit_file b 'from 2' && stage_done)
+  commit_file news 'from main'
+  (enter start 3 && commit_file c 'from 3' && git rebase -q main && stage_done)
+  git okstra integrate
+  assert_equal "$(git diff --name-only main "$RESULT" | xargs)" 'b c'
+  complete_stage 4 d
+  git okstra integrate
+  assert_equal "$(git diff --name-only main "$RESULT" | xargs)" 'b c d'
+}
+
 test_integrate_merges_small_stages_first_and_can_be_repeated() {
   local before
   approve_plan '1;;a,b' '2;;c' '3;;d'
