@@ -59,6 +59,7 @@ test   ps          procps              procps-ng           -
 test   python3     python3             python3             python
 test   script      bsdutils            util-linux          -
 test   ssh-keygen  openssh-client      openssh-clients     -
+test   -           time                time                gnu-time
 test   jq          jq                  jq                  jq
 test   -           bash-completion     bash-completion     bash-completion@2
 test   fish        fish                fish                fish

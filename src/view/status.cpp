@@ -170,12 +170,14 @@ TaskStatus read_status(Workspace& workspace, const Task& task) {
     return status;
   }
   status.sighting = last_sighting(task);
-  const auto result = result_of(workspace, task, state);
+  const auto unfinished = state.unfinished();
+  // Agents poll while stages are open, and then there is no need to open the repository.
+  const auto result = unfinished.empty() ? result_of(workspace, task, state) : Oid();
   status.verified = is_verified(state, result);
   status.lifecycle = lifecycle_of_plan(task.task_dir(state), status.verified ? result : "");
   status.approval =
       edited_files(task, *state.approval).empty() ? Approval::current : Approval::lapsed;
-  if (const auto unfinished = state.unfinished(); unfinished.empty()) {
+  if (unfinished.empty()) {
     status.next = next_closing_command(workspace, status);
   } else if (status.approval == Approval::lapsed ||
              (state.approval->elsewhere && !has_consent(task, state.approval->snapshot))) {
