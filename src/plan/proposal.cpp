@@ -46,6 +46,15 @@ std::string before_git_work(std::string_view line) {
   return std::string(trim(line));
 }
 
+/// A development server or a watcher is there to be looked at, and would only time out.
+bool never_ends(const std::string& command) {
+  constexpr std::array runners{"run"sv, "npm"sv, "pnpm"sv, "yarn"sv, "bun"sv};
+  constexpr std::array scripts{"dev"sv, "start"sv, "serve"sv, "watch"sv};
+  const auto words = split_list(command, " ");
+  return contains(words, "--watch") || (words.size() > 1 && contains(scripts, words.back()) &&
+                                        contains(runners, words[words.size() - 2]));
+}
+
 /// A script, as against commands to type: its lines mean nothing one by one.
 bool is_script_line(std::string_view line) {
   return starts_with_any(line, {"#!", "if ", "for ", "while ", "case "}) || line.ends_with('{') ||
@@ -106,6 +115,7 @@ class CheckFinder {
 
   Strings finish() && {
     settle(Outcome::unstated, false);
+    std::erase_if(passing_, never_ends);
     Strings distinct;
     append_new(distinct, passing_);
     return distinct;

@@ -202,6 +202,9 @@ TEST_CASE("only checks that are meant to pass are proposed") {
       {"```sh\n#!/bin/sh\nrm x\n```\n```python\nrun()\n```", {}},
       {"**Step 3: Write the script**\n```sh\necho hi\n```", {}},
       {"Run: `make && git commit -am done`", {"make"}},
+      {"Run: `npm run dev`\nExpected: it starts\n\nRun: `pnpm test dev`", {"pnpm test dev"}},
+      {"```sh\ncd web\nyarn start\n```\n```sh\ntsc --watch\njest --watch=false\n```",
+       {"jest --watch=false"}},
   }));
   CAPTURE(text);
   CHECK(propose_post({.text = text}) == commands);
