@@ -111,6 +111,9 @@ test_it_replaces_its_own_pages_and_nothing_else() {
   sed -i 's/Stream the export/Page the export/' report.md
   expect 0 git okstra view report.md
   grep -q 'Page the export' report.html
+  expect 0 git okstra view report.md -o -
+  diff <(grep -v '"made"' <<<"$OUT") <(grep -v '"made"' report.html)
+  [[ $OUT == *'Page the export'* && ! -e - ]]
 }
 
 test_references_to_one_long_link_do_not_swell_the_page() {

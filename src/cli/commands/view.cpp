@@ -72,9 +72,14 @@ Library page_templates() {
 
 Exit make_page(const Arguments& arguments) {
   auto subject = subject_of(arguments);
+  const auto page = render_page(page_templates(), std::move(subject.data));
+  if (arguments.value("--output") == "-") {
+    answer(page);
+    return Exit::done;
+  }
   const auto path = fs::absolute(arguments.has("--output") ? Path(arguments.value("--output"))
                                                            : subject.usual_place);
-  write_page(path, render_page(page_templates(), std::move(subject.data)));
+  write_page(path, page);
   answer(path.native());
   return Exit::done;
 }
@@ -87,7 +92,7 @@ Command view_command() {
           .example = "git okstra view api/limit -o limit.html",
           .parameters = {{"SUBJECT", "A task's GROUP/ID or a report file; by default, the task"},
                          task_option(),
-                         {"-o,--output", "Write the page here", "FILE"}},
+                         {"-o,--output", "Write the page here; - is standard output", "FILE"}},
           .run = make_page};
 }
 
