@@ -7,18 +7,14 @@
 #include "document/scan_scope.hpp"
 #include "gate/documents.hpp"
 #include "util/files.hpp"
+#include "util/path_names.hpp"
 
 namespace okstra {
 namespace {
 
-std::string shown_path(const Workspace& workspace, const Path& file) {
-  const auto& top = workspace.location().top;
-  return is_within(file, top) ? file.lexically_relative(top) : file;
-}
-
 Diagnostics contract_faults(Workspace& workspace, const BriefSource& source) {
   const auto context = validation_context(workspace, files_on_disk(workspace.location().top));
-  return validate_document(shown_path(workspace, source.file), source.bytes, context,
+  return validate_document(shown_path(workspace.location().top, source.file), source.bytes, context,
                            {.type = "brief"});
 }
 
@@ -71,13 +67,13 @@ Brief read_brief(const BriefSource& source) {
 
 void check_brief_contract(Workspace& workspace, const BriefSource& source) {
   if (const auto faults = contract_faults(workspace, source); has_errors(faults)) {
-    throw unusable_brief(shown_path(workspace, source.file), faults);
+    throw unusable_brief(shown_path(workspace.location().top, source.file), faults);
   }
 }
 
 Strings check_brief(Workspace& workspace, const BriefSource& source, std::string_view type,
                     const Oid& commit) {
-  const auto path = shown_path(workspace, source.file);
+  const auto path = shown_path(workspace.location().top, source.file);
   auto faults = contract_faults(workspace, source);
   const Reporter reporter(path, faults);
   const auto document = read_document(source.bytes, reporter);

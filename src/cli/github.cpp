@@ -3,6 +3,7 @@
 #include "cli/terminal.hpp"
 #include "util/assets.hpp"
 #include "util/files.hpp"
+#include "util/path_names.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra::cli {
@@ -59,7 +60,7 @@ Workflows write_github_workflows(const Path& top) {
   for (const auto* name : {"okstra-check.yml", "okstra-run.yml"}) {
     const auto path = fmt::format(".github/workflows/{}", name);
     const auto text = workflow_text(name);
-    if (!fs::exists(fs::symlink_status(top / path))) {
+    if (!is_present(top / path)) {
       write_file(top / path, text);
       workflows.created.push_back(path);
     } else if (read_if_present(top / path) != text) {

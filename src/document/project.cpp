@@ -7,6 +7,7 @@
 #include "util/error.hpp"
 #include "util/files.hpp"
 #include "util/json.hpp"
+#include "util/path_names.hpp"
 
 namespace okstra {
 namespace {
@@ -99,7 +100,7 @@ Strings create_project(const Path& top, const std::string& id) {
   const auto root = read_project(files_on_disk(top)).root;
   Strings written;
   const auto create = [&](const std::string& path, std::string_view content) {
-    if (!fs::exists(fs::symlink_status(top / path))) {
+    if (!is_present(top / path)) {
       write_file(top / path, content);
       written.push_back(path);
     }

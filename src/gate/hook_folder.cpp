@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "util/error.hpp"
+#include "util/path_names.hpp"
 
 namespace okstra {
 namespace {
@@ -28,10 +29,6 @@ bool is_signed_by(const RenamingTool& tool, const Path& file) {
 
 Path saved_in(const Path& kept, const Path& file) {
   return kept / file.filename().concat(saved_suffix);
-}
-
-bool is_present(const Path& file) {
-  return fs::exists(fs::symlink_status(file));
 }
 
 bool are_alike(const Path& one, const Path& other) {

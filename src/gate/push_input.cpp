@@ -1,14 +1,10 @@
 #include "gate/push_input.hpp"
 
+#include "git/object_name.hpp"
 #include "util/error.hpp"
 
 namespace okstra {
 namespace {
-
-bool is_object_name(std::string_view word) {
-  return (word.size() == 40 || word.size() == 64) &&
-         word.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-}
 
 Oid unless_zero(const Oid& id) {
   return id.find_first_not_of('0') == Oid::npos ? Oid() : id;

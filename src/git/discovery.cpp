@@ -6,6 +6,9 @@
 #include <array>
 #include <cstdlib>
 
+#include "git/object_name.hpp"
+#include "util/path_names.hpp"
+
 namespace okstra {
 namespace {
 
@@ -37,9 +40,7 @@ std::optional<std::string> line_after(std::string_view prefix, std::string_view 
 
 std::optional<Oid> sha1_in(std::string_view text) {
   const auto line = line_after("", text);
-  const bool is_name = line && line->size() == 40 &&
-                       line->find_first_not_of("0123456789abcdef") == std::string::npos;
-  return is_name ? line : std::nullopt;
+  return line && is_sha1_name(*line) ? line : std::nullopt;
 }
 
 /// Stricter than git's rule for names.
@@ -135,10 +136,10 @@ std::optional<Location> location_at(const Path& top) {
 /// A folder with a HEAD may be a git directory itself, and git stops at a mount point.
 std::optional<Location> search_upwards(const Path& start) {
   for (auto folder = start;; folder = folder.parent_path()) {
-    if (fs::exists(fs::symlink_status(folder / ".git"))) {
+    if (is_present(folder / ".git")) {
       return location_at(folder);
     }
-    if (fs::exists(fs::symlink_status(folder / "HEAD")) || !folder.has_relative_path() ||
+    if (is_present(folder / "HEAD") || !folder.has_relative_path() ||
         device_of(folder) != device_of(folder.parent_path())) {
       return std::nullopt;
     }

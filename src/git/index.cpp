@@ -9,6 +9,7 @@
 #include "util/error.hpp"
 #include "util/files.hpp"
 #include "util/lock.hpp"
+#include "util/path_names.hpp"
 
 namespace okstra {
 namespace {
@@ -31,10 +32,6 @@ class PrivateIndex {
   TemporaryDirectory folder_;
   Git git_;
 };
-
-bool is_present(const Path& path) {
-  return fs::exists(fs::symlink_status(path));
-}
 
 Strings without_final_slashes(Strings paths) {
   for (auto& path : paths) {

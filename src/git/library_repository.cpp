@@ -5,6 +5,7 @@
 
 #include "git/command_repository.hpp"
 #include "git/libgit2.hpp"
+#include "git/object_name.hpp"
 #include "git/paths.hpp"
 
 namespace okstra {
@@ -17,12 +18,10 @@ using libgit2::Unable;
 
 /// The two agree on these. The finer points of revision syntax are left to git.
 bool is_plain_revision(const std::string& revision) {
-  constexpr std::size_t sha1_digits = 40;
   if (revision.starts_with("refs/heads/") || revision.starts_with("refs/okstra/")) {
     return revision.find_first_of("^~:@") == std::string::npos;
   }
-  return revision.size() == sha1_digits &&
-         revision.find_first_not_of("0123456789abcdef") == std::string::npos;
+  return is_sha1_name(revision);
 }
 
 git_oid resolve(git_repository* repository, const std::string& revision, git_object_t type) {

@@ -1,6 +1,7 @@
 #include "git/worktree_registry.hpp"
 
 #include "util/hash.hpp"
+#include "util/path_names.hpp"
 
 namespace okstra {
 namespace {
@@ -123,7 +124,7 @@ WorktreeSite clear_worktree_site(const Git& git, const Path& path) {
 
 bool holds_files(const Path& folder) {
   if (!fs::is_directory(folder)) {
-    return fs::exists(fs::symlink_status(folder));
+    return is_present(folder);
   }
   return std::ranges::any_of(list_directory(folder), [](const Path& entry) {
     return entry.filename() != ".git" || !fs::is_regular_file(entry);

@@ -7,13 +7,10 @@
 #include "plan/import/import.hpp"
 #include "plan/read.hpp"
 #include "util/json.hpp"
+#include "util/path_names.hpp"
 
 namespace okstra {
 namespace {
-
-std::string shown_path(const Path& top, const Path& path) {
-  return is_within(path, top) ? path.lexically_relative(top) : path;
-}
 
 void add_if_present(Snapshot& snapshot, const Path& top, const Path& path, std::string name) {
   const bool is_taken = std::ranges::any_of(snapshot.files, [&](const auto& file) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "git/object_name.hpp"
 #include "ledger/carry.hpp"
 #include "ledger/snapshot.hpp"
 #include "plan/graph.hpp"
@@ -19,9 +20,7 @@ void expect(bool holds, std::string_view value, std::string_view what) {
 }
 
 void vet_object(const Oid& id) {
-  expect((id.size() == 40 || id.size() == 64) &&
-             id.find_first_not_of("0123456789abcdef") == std::string::npos,
-         id, "a hash");
+  expect(is_object_name(id), id, "a hash");
 }
 
 void vet_stage(std::string_view id) {

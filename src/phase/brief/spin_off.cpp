@@ -6,6 +6,7 @@
 #include "document/records.hpp"
 #include "document/report.hpp"
 #include "util/files.hpp"
+#include "util/path_names.hpp"
 
 namespace okstra {
 namespace {
@@ -78,7 +79,7 @@ SpinOff spin_off(const Path& top, const Path& report, const std::string& candida
   const auto candidate = candidate_named(document, report, candidate_id);
   const auto id = candidate.value("Cand ID");
   const auto file = fs::weakly_canonical(fs::absolute(report));
-  const std::string path = is_within(file, top) ? file.lexically_relative(top) : file;
+  const auto path = shown_path(top, file);
   const auto scan = brief_of_scan(top, path, document);
   const auto group = document.front_matter["task-group"].text();
   const auto commit = document.front_matter["commit"].text();

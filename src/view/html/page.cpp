@@ -8,6 +8,7 @@
 #include "util/files.hpp"
 #include "util/hash.hpp"
 #include "util/json.hpp"
+#include "util/path_names.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra {
@@ -57,7 +58,7 @@ std::string render_page(const Library& library, Value data) {
 }
 
 void write_page(const Path& path, const std::string& page) {
-  if (fs::exists(fs::symlink_status(path)) && !is_page(path)) {
+  if (is_present(path) && !is_page(path)) {
     throw refusal("'{}' exists, and is not a page that `view` made", path.native())
         .hint("name another file with -o FILE");
   }
