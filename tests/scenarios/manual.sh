@@ -115,12 +115,20 @@ test_the_tutorial_works_as_written() {
   assert_equal "$(git -C greeter branch)" '* main'
 }
 
+# anchors_of PAGE: its headings, as GitHub names them in a link.
+anchors_of() {
+  sed -nE '/^#+ / { s/^#+ //; s/[^[:alnum:]_ -]//g; s/ /-/g; p; }' "$1" | tr '[:upper:]' '[:lower:]'
+}
+
 test_the_links_between_the_pages_lead_somewhere() {
-  local page target
-  for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
-    while read -r target; do
-      [[ -e $(dirname "$page")/$target ]] || fail "$page links to the missing '$target'"
-    done < <(grep -oE '\]\([^):#]+[#)]' "$page" | sed 's/^..//; s/.$//')
+  local page file anchor target
+  for page in "$SOURCE_DIR"/README*.md "$SOURCE_DIR"/docs/*.md; do
+    while IFS='#' read -r file anchor; do
+      target=$(dirname "$page")/${file:-$(basename "$page")}
+      [[ -e $target ]] || fail "$page links to the missing '$file'"
+      [[ -z $anchor ]] || anchors_of "$target" | grep -Fx -e "$anchor" ||
+        fail "$page links to the missing heading '$file#$anchor'"
+    done < <(grep -oE '\]\([^):]+\)' "$page" | sed 's/^..//; s/.$//')
   done
 }
 

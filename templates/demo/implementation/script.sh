@@ -54,6 +54,7 @@ show 'git add .okstra && git commit -q -m "Record the run"'
 show './spent expenses.csv'
 
 invite 'git okstra status                  # where the task stands' \
+  'git okstra view                    # the same, as a page for your browser' \
   'git okstra log                     # the ledger' \
   'git log --graph --oneline          # the diamond, and the fix' \
   "cat $task/dispatch-log.md" \
