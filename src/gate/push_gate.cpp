@@ -31,31 +31,31 @@ Strings pushed_paths(Workspace& workspace, const std::vector<Commit>& commits) {
 }
 
 /// The newest of a stage's commits in a push.
-struct Sighting {
+struct NewestCommit {
   Oid commit;
   bool by_trailer = false;  ///< Rebased, squashed or from another clone.
 };
 
-std::map<std::string, Sighting> sightings_of(const Task& task, const TaskState& state,
-                                             const std::map<Oid, std::string>& stages,
-                                             const Outgoing& outgoing,
-                                             const std::vector<Commit>& commits) {
-  std::map<std::string, Sighting> sightings;
+std::map<std::string, NewestCommit> sightings_of(const Task& task, const TaskState& state,
+                                                 const std::map<Oid, std::string>& stages,
+                                                 const Outgoing& outgoing,
+                                                 const std::vector<Commit>& commits) {
+  std::map<std::string, NewestCommit> sightings;
   for (const auto& ref : {outgoing.destination, outgoing.source}) {
     const auto name = stage_of_branch(branch_name(ref));
     if (name && name->task == task.key() && !state.is(Status::untouched, name->stage)) {
-      sightings.emplace(name->stage, Sighting{outgoing.tip});
+      sightings.emplace(name->stage, NewestCommit{outgoing.tip});
     }
   }
   for (const auto& commit : commits) {
     if (const auto found = stages.find(commit.id); found != stages.end()) {
-      sightings.emplace(found->second, Sighting{commit.id});
+      sightings.emplace(found->second, NewestCommit{commit.id});
     }
   }
   for (const auto& commit : commits) {
     for (const auto& name : stages_in_trailers(commit.message)) {
       if (name.task == task.key() && !stages.contains(commit.id)) {
-        sightings.emplace(name.stage, Sighting{commit.id, true});
+        sightings.emplace(name.stage, NewestCommit{commit.id, true});
       }
     }
   }

@@ -13,10 +13,10 @@
 namespace okstra {
 namespace {
 
-constexpr std::string_view branch_prefix = "refs/heads/";
+constexpr std::string_view heads_prefix = "refs/heads/";
 
 std::string branch_of(std::string_view ref) {
-  return ref.starts_with(branch_prefix) ? std::string(ref.substr(branch_prefix.size())) : "";
+  return ref.starts_with(heads_prefix) ? std::string(ref.substr(heads_prefix.size())) : "";
 }
 
 /// A commit records the objects themselves, whatever `git replace` shows in their place.

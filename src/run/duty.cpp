@@ -11,11 +11,12 @@ std::string review_duty(std::string_view stage) {
 
 std::optional<Duty> Duty::try_take(Session& session, std::string_view name, Manners manners) {
   auto lock = Lock::try_acquire(session.task.lock_path(name));
-  return lock ? claim(session, std::move(*lock), name, manners) : std::nullopt;
+  return lock ? claim(session, std::move(*lock), name, manners, {}) : std::nullopt;
 }
 
-std::optional<Duty> Duty::await(Session& session, std::string_view name, Manners manners) {
-  return claim(session, Lock::acquire(session.task.lock_path(name)), name, manners);
+std::optional<Duty> Duty::await(Session& session, std::string_view name, Manners manners,
+                                const std::function<bool()>& is_moot) {
+  return claim(session, Lock::acquire(session.task.lock_path(name)), name, manners, is_moot);
 }
 
 Duty Duty::take(Session& session, std::string_view name, Manners manners) {
@@ -29,8 +30,8 @@ Duty Duty::take(Session& session, std::string_view name, Manners manners) {
       .hint("let it finish or, if it never will, repeat this with --take-over");
 }
 
-std::optional<Duty> Duty::claim(Session& session, Lock lock, std::string_view name,
-                                Manners manners) {
+std::optional<Duty> Duty::claim(Session& session, Lock lock, std::string_view name, Manners manners,
+                                const std::function<bool()>& is_moot) {
   Duty duty(std::move(lock), name);
   if (!session.is_shared()) {
     return duty;
@@ -39,7 +40,7 @@ std::optional<Duty> Duty::claim(Session& session, Lock lock, std::string_view na
   const bool is_ours = own->transact([&](Transaction& transaction) {
     const auto* holder = transaction.state().holder_of(name);
     const bool is_taken = holder != nullptr && holder->is_elsewhere();
-    if (is_taken && manners == Manners::yield) {
+    if ((is_taken && manners == Manners::yield) || (is_moot && is_moot())) {
       return false;
     }
     transaction.record(DutyMoved{

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -22,8 +23,10 @@ class Duty {
   /// Nothing if anyone holds it.
   static std::optional<Duty> try_take(Session& session, std::string_view name, Manners manners);
 
-  /// Waits for the runs of this clone, and gives nothing if another clone holds it.
-  static std::optional<Duty> await(Session& session, std::string_view name, Manners manners);
+  /// Waits for the runs of this clone, and gives nothing if another clone holds it, or if `is_moot`
+  /// says so once the others' rows have been fetched.
+  static std::optional<Duty> await(Session& session, std::string_view name, Manners manners,
+                                   const std::function<bool()>& is_moot = {});
 
   /// The same, with a refusal in place of nothing.
   static Duty take(Session& session, std::string_view name, Manners manners);
@@ -36,7 +39,7 @@ class Duty {
   Duty(Lock lock, std::string_view name) : lock_(std::move(lock)), name_(name) {}
 
   static std::optional<Duty> claim(Session& session, Lock lock, std::string_view name,
-                                   Manners manners);
+                                   Manners manners, const std::function<bool()>& is_moot);
 
   Lock lock_;
   std::string name_;

@@ -124,8 +124,9 @@ class PlanRun {
  private:
   /// Nothing if there are stages to run again first.
   std::optional<RunResult> conclude() {
-    if (!duty_ && !verified_elsewhere(session_)) {
-      if (auto duty = Duty::await(session_, conclusion_duty, run_.options.manners)) {
+    const auto is_over = [&] { return verified_elsewhere(session_).has_value(); };
+    if (!duty_ && !is_over()) {
+      if (auto duty = Duty::await(session_, conclusion_duty, run_.options.manners, is_over)) {
         duty_.emplace(std::move(*duty));
       } else {
         await_conclusion(session_);

@@ -7,17 +7,17 @@
 namespace okstra {
 namespace {
 
-constexpr std::chrono::milliseconds shortest_pause{500};
-constexpr std::chrono::milliseconds longest_pause{15'000};
+constexpr std::chrono::milliseconds shortest_poll{500};
+constexpr std::chrono::milliseconds longest_poll{15'000};
 constexpr std::int64_t default_wait_limit_seconds = 7200;
 
 }  // namespace
 
-Vigil::Vigil(Session& session) : session_(&session), pause_(shortest_pause) {}
+Vigil::Vigil(Session& session) : session_(&session), pause_(shortest_poll) {}
 
 std::chrono::milliseconds Vigil::pause() const {
   constexpr int rest_per_look = 10;
-  return std::min(longest_pause, std::max(pause_, look_time_ * rest_per_look));
+  return std::min(longest_poll, std::max(pause_, look_time_ * rest_per_look));
 }
 
 void Vigil::look() {
@@ -31,14 +31,14 @@ void Vigil::look() {
     }
   }
   look_time_ = stopwatch.elapsed();
-  pause_ = std::min(longest_pause, pause_ * 3 / 2);
+  pause_ = std::min(longest_poll, pause_ * 3 / 2);
   note_news();
 }
 
 void Vigil::note_news() {
   const auto size = fs::file_size(session_->task.log_path());
   if (std::exchange(log_size_, size) != size) {
-    pause_ = shortest_pause;
+    pause_ = shortest_poll;
     silence_ = {};
   }
 }

@@ -13,9 +13,9 @@ using Json = nlohmann::ordered_json;
 constexpr std::int64_t current_schema = 1;
 
 /// Builds a Value from the parser's events, so that the limits hold before memory is spent.
-class Builder : public nlohmann::json_sax<Json> {
+class JsonBuilder : public nlohmann::json_sax<Json> {
  public:
-  explicit Builder(std::string_view source) : source_(source) {}
+  explicit JsonBuilder(std::string_view source) : source_(source) {}
 
   Value take() { return std::move(root_); }
 
@@ -184,7 +184,7 @@ Value parse_json(std::string_view text, std::string_view source) {
   if (auto value = read_plain_json(text)) {
     return std::move(*value);
   }
-  Builder builder(source);
+  JsonBuilder builder(source);
   Json::sax_parse(text, &builder);
   return builder.take();
 }

@@ -138,7 +138,8 @@ bool SharedLog::land(const Oid& commit, const RefTargets& branches) {
 void SharedLog::back_off() {
   constexpr std::int64_t longest_ms = 10'000;
   constexpr int most_doublings = 6;
-  setbacks_ = std::min(setbacks_ + 1, most_doublings);
+  // It starts over, or the clone that has lost most often would be the least likely ever to win.
+  setbacks_ = setbacks_ % most_doublings + 1;
   std::random_device random;
   std::uniform_int_distribution<std::int64_t> pause(
       0, std::min(longest_ms, round_.elapsed().count() * (std::int64_t{1} << setbacks_)));
