@@ -160,9 +160,10 @@ build() {
   cmake --build "$build_dir" --parallel "$jobs"
 }
 
-# ctest ends with the names of the tests that failed or were skipped.
+# ctest ends with the names of the tests that failed or were skipped. Many tests wait for a good
+# part of their time, hence the extra job.
 run_tests() {
-  ctest --test-dir "$build_dir" --parallel "$jobs" --output-on-failure --no-tests=error ||
+  ctest --test-dir "$build_dir" --parallel "$((jobs + 1))" --output-on-failure --no-tests=error ||
     die 1 "the tests failed, so nothing was installed" \
       "repeat them with: ctest --test-dir '$build_dir' --rerun-failed --output-on-failure"
 }

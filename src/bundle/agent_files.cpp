@@ -207,7 +207,7 @@ Strings uninstall_agent_files(const Location& location) {
       left.files.emplace(path, file);
     }
   }
-  std::for_each(record.folders.rbegin(), record.folders.rend(), [](const Path& folder) {
+  std::ranges::for_each(record.folders.rbegin(), record.folders.rend(), [](const Path& folder) {
     std::error_code not_empty;
     if (fs::is_directory(fs::symlink_status(folder))) {
       fs::remove(folder, not_empty);

@@ -36,9 +36,9 @@ void spread_out(Strings& stages, const TaskState& state) {
 
 std::optional<LogRow> verified_elsewhere(Session& session) {
   const auto state = session.task.load();
-  const auto latest = std::find_if(state.rows.rbegin(), state.rows.rend(), [](const auto& row) {
-    return std::holds_alternative<Verified>(row.event);
-  });
+  const auto latest = std::ranges::find_if(
+      state.rows.rbegin(), state.rows.rend(),
+      [](const auto& row) { return std::holds_alternative<Verified>(row.event); });
   if (latest == state.rows.rend() || latest->clone.empty() ||
       !is_verified(state, std::get<Verified>(latest->event).commit)) {
     return std::nullopt;

@@ -163,7 +163,7 @@ std::string single_line(std::string_view text) {
   auto line = printable(text);
   std::ranges::replace_if(line, [](char byte) { return byte == '\t' || byte == '\n'; }, ' ');
   const auto are_spaces = [](char one, char next) { return one == ' ' && next == ' '; };
-  line.erase(std::unique(line.begin(), line.end(), are_spaces), line.end());
+  line.erase(std::ranges::unique(line, are_spaces).begin(), line.end());
   return std::string(trim(line));
 }
 

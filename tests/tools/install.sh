@@ -11,14 +11,15 @@ here=$(dirname "$0")
 folder=${1:?usage: tests/tools/install.sh FOLDER}
 code=0
 
-from_npm() {
-  xargs npm install --prefix "$folder" --save-exact --no-package-lock --no-audit --no-fund \
-    --ignore-scripts --fetch-retries 1 <"$1"
-}
-
-from_micromamba() {
-  rm -rf "$folder/conda"
-  micromamba create --yes --quiet --prefix "$folder/conda" --channel conda-forge --file "$1"
+# install_with INSTALLER LIST
+install_with() {
+  if [ "$1" = npm ]; then
+    xargs npm install --prefix "$folder" --save-exact --no-package-lock --no-audit --no-fund \
+      --ignore-scripts --fetch-retries 1 <"$2"
+  else
+    rm -rf "$folder/conda"
+    micromamba create --yes --quiet --prefix "$folder/conda" --channel conda-forge --file "$2"
+  fi
 }
 
 # provide LIST INSTALLER: the copy of the list is made last, so it stands for a finished job.
@@ -31,7 +32,7 @@ provide() {
     return
   fi
   rm -f "$folder/$1"
-  "from_$2" "$here/$1"
+  install_with "$2" "$here/$1"
   cp "$here/$1" "$folder/$1"
 }
 

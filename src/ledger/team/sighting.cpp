@@ -21,8 +21,9 @@ std::optional<Sighting> last_sighting(const Task& task) {
   }
   const auto stored = parse_versioned(*text, path.native());
   const auto age = fs::file_time_type::clock::now() - fs::last_write_time(path);
-  return Sighting{stored["remote"].text(), stored["at"].text(),
-                  std::chrono::duration_cast<std::chrono::seconds>(std::max(age, age.zero()))};
+  return Sighting{
+      stored["remote"].text(), stored["at"].text(),
+      std::max(std::chrono::duration_cast<std::chrono::seconds>(age), std::chrono::seconds(0))};
 }
 
 void note_sighting(const Task& task, const std::string& remote) {

@@ -137,7 +137,7 @@ std::vector<std::size_t> needs_of_task(const Value& task, const TaskEntries& ent
     }
   }
   std::ranges::sort(needs);
-  needs.erase(std::unique(needs.begin(), needs.end()), needs.end());
+  needs.erase(std::ranges::unique(needs).begin(), needs.end());
   return needs;
 }
 
