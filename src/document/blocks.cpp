@@ -16,6 +16,17 @@ std::string_view entity_text(std::string_view entity) {
   return entity == "&nbsp;" ? " " : entity;
 }
 
+std::ptrdiff_t quote_depth(std::string_view fence_line) {
+  return std::ranges::count(fence_line.substr(0, fence_line.find_first_of("`~")), '>');
+}
+
+/// A fence also ends where its list item or its quotation does, and the next line may open another.
+bool closes(std::string_view line, std::string_view opening, std::string_view fence) {
+  const auto marks = trim(line.substr(std::min(line.find_first_not_of(" \t>"), line.size())));
+  return marks.starts_with(fence) && marks.find_first_not_of(fence) == std::string_view::npos &&
+         quote_depth(line) <= quote_depth(opening);
+}
+
 /// md4c gives no positions, but its text points into the source; a fence, which may have no text,
 /// is found by looking on from the last line that had some.
 class BlockReader {
@@ -147,7 +158,7 @@ class BlockReader {
   void close_fence() {
     const int last =
         block_.lines.first + static_cast<int>(std::ranges::count(block_.text, '\n')) + 1;
-    if (line(last).find(fence_) == std::string_view::npos) {
+    if (const auto opening = line(block_.lines.first); !closes(line(last), opening, fence_)) {
       block_.kind = Block::Kind::unclosed_fence;
     } else if (const auto whole = source_.substr(block_start_, line_start_ - block_start_);
                whole.starts_with(fence_)) {

@@ -72,7 +72,9 @@ std::string_view without_emphasis(std::string_view value) {
     const auto inner = value.substr(mark.size(), value.size() - (2 * mark.size()));
     const bool is_path = inner.starts_with('/') ||
                          (mark == "*" && inner.find_first_of("/.") != std::string_view::npos);
-    return is_path || inner.find(mark) != std::string_view::npos ? value : trim(inner);
+    return is_path || trim(inner).empty() || inner.find(mark) != std::string_view::npos
+               ? value
+               : trim(inner);
   }
   return value;
 }
@@ -140,6 +142,7 @@ Strings listed_values(std::string_view cell) {
   }
   auto values = split_list(text, "\n");
   std::ranges::transform(values, values.begin(), unwrapped);
+  std::erase(values, "");
   return values;
 }
 

@@ -98,6 +98,9 @@ TEST_CASE("sections, items and fences know their lines") {
           {"<!--\n# a\n\n```\n-->\n```\nb\n```", "6-9 =b\n"},
           {"a <!-- b\n| c |\n|:-|\nd -->", ""},
           {"a\n\n```\n# b\n", "3 unclosed-fence"},
+          {"- a\n\n  ```\n```sh\n---\n", "3 unclosed-fence"},
+          {"> ```\nSee ```b```\n", "1 unclosed-fence"},
+          {"> ```\n> a\n> ```` \n", "1-4 =a\n"},
           {"a\n\n<!--\n# b\n", "3 unclosed-comment"},
       });
 }
@@ -220,6 +223,7 @@ TEST_CASE("plain YAML reads as yaml-cpp reads it") {
 TEST_CASE("markup comes off a value, and off nothing that belongs to a path") {
   CHECK(listed_values("`a, b`, **c**<br>__init__.py; **/d/**, e/{f,g}") ==
         Strings{"a, b", "c", "__init__.py", "**/d/**", "e/{f,g}"});
+  CHECK(listed_values("a, * *, ` `") == Strings{"a", "* *"});
   CHECK(listed_values("`1, 2`") == Strings{"1", "2"});
   CHECK(code_spans("- `a` and ``b`c``") == Strings{"a", "b`c"});
   CHECK(without_numbering("T1. Title") == "T1. Title");
