@@ -1,5 +1,6 @@
 #include "ledger/card.hpp"
 
+#include "ledger/log.hpp"
 #include "util/error.hpp"
 #include "util/fields.hpp"
 
@@ -22,8 +23,20 @@ namespace {
 
 constexpr std::string_view mark_file = "okstra-stage.json";
 
+Path cards_folder(const Task& task) {
+  return task.state_dir() / "cards";
+}
+
 Path card_path(const Task& task, std::string_view stage) {
-  return task.state_dir() / "cards" / fmt::format("stage-{}.json", stage);
+  return cards_folder(task) / fmt::format("stage-{}.json", stage);
+}
+
+Path seal_path(const Task& task) {
+  return cards_folder(task) / "seal";
+}
+
+bool is_sealed(const Task& task) {
+  return read_if_present(seal_path(task)) == log_fingerprint(task.log_path());
 }
 
 }  // namespace
@@ -44,7 +57,8 @@ Card card_of(const TaskState& state, std::string_view stage) {
 
 Card read_card(const Task& task, std::string_view stage) {
   const auto path = card_path(task, stage);
-  if (const auto text = read_if_present(path); text && !text->empty()) {
+  if (const auto text = is_sealed(task) ? read_if_present(path) : std::nullopt;
+      text && !text->empty()) {
     try {
       return from_stored<Card>(*text, path.native());
     } catch (Error& damage) {
@@ -55,23 +69,27 @@ Card read_card(const Task& task, std::string_view stage) {
   return card_of(task.load(), stage);
 }
 
-void write_cards(const Task& task, const TaskState& state, const Strings& stages) {
+void remove_cards(const Task& task, const Strings& stages) {
+  if (!is_sealed(task)) {
+    remove_all_cards(task);
+  }
   for (const auto& id : stages) {
-    if (state.is(Status::started, id) && !state.progress(id).holder.is_elsewhere()) {
-      try {
-        write_file(card_path(task, id), to_stored(card_of(state, id)), FileKind::derived);
-      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the row stands; gates read the log
-      }
-    }
+    fs::remove(card_path(task, id));
   }
 }
 
-void remove_cards(const Task& task) {
-  fs::remove_all(card_path(task, "").parent_path());
+void remove_all_cards(const Task& task) {
+  fs::remove_all(cards_folder(task));
 }
 
-void remove_card(const Task& task, std::string_view stage) {
-  fs::remove(card_path(task, stage));
+void write_cards(const Task& task, const TaskState& state) try {
+  for (const auto& id : state.ids_with(Status::started)) {
+    if (!state.progress(id).holder.is_elsewhere() && !fs::exists(card_path(task, id))) {
+      write_file(card_path(task, id), to_stored(card_of(state, id)), FileKind::derived);
+    }
+  }
+  write_file(seal_path(task), log_fingerprint(task.log_path()), FileKind::derived);
+} catch (const Error&) {  // NOLINT(bugprone-empty-catch): the row stands, and gates read the log
 }
 
 void mark_worktree(const Path& git_dir, const StageName& name) {

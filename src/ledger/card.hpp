@@ -23,12 +23,18 @@ struct Card {
 
 Card card_of(const TaskState& state, std::string_view stage);
 
-/// From its file, else from the log.
+// A seal beside the cards names the log that they were made from, by its size, its time and a hash
+// of its end. Whoever changes the log in any other way than below has broken it.
+
+/// From its file while the seal holds, else from the log.
 Card read_card(const Task& task, std::string_view stage);
-/// For those of the stages that are started in this clone.
-void write_cards(const Task& task, const TaskState& state, const Strings& stages);
-void remove_card(const Task& task, std::string_view stage);
-void remove_cards(const Task& task);
+
+/// Comes before a change to the log that moves these stages. Under a broken seal, all cards go.
+void remove_cards(const Task& task, const Strings& stages);
+void remove_all_cards(const Task& task);
+
+/// Comes after it: writes the missing cards of the stages that are started here, and the seal.
+void write_cards(const Task& task, const TaskState& state);
 
 /// Notes in a worktree's git directory which stage it was made for.
 void mark_worktree(const Path& git_dir, const StageName& name);

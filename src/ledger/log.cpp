@@ -6,15 +6,12 @@
 #include "ledger/row_json.hpp"
 #include "util/error.hpp"
 #include "util/files.hpp"
+#include "util/hash.hpp"
 #include "util/json.hpp"
 #include "util/lines.hpp"
 
 namespace okstra {
 namespace {
-
-std::string_view whole_lines(std::string_view bytes) {
-  return bytes.substr(0, bytes.rfind('\n') + 1);
-}
 
 bool ends_in_newline(const Descriptor& file, off_t size) {
   char last = 0;
@@ -22,6 +19,10 @@ bool ends_in_newline(const Descriptor& file, off_t size) {
 }
 
 }  // namespace
+
+std::string_view whole_lines(std::string_view bytes) {
+  return bytes.substr(0, bytes.rfind('\n') + 1);
+}
 
 void for_each_line(std::string_view bytes, const Path& source,
                    const std::function<void(Value)>& visit) {
@@ -52,6 +53,18 @@ std::vector<LogRow> parse_rows(std::string_view bytes, const Path& source) {
     }
   });
   return rows;
+}
+
+std::string log_fingerprint(const Path& log) {
+  if (!fs::exists(log)) {
+    return "none\n";
+  }
+  constexpr off_t hashed_bytes = 1024;
+  const auto file = Descriptor::open(log, O_RDONLY);
+  const auto size = ::lseek(file.number(), 0, SEEK_END);
+  ::lseek(file.number(), std::max<off_t>(size - hashed_bytes, 0), SEEK_SET);
+  const auto written = fs::last_write_time(log).time_since_epoch().count();
+  return fmt::format("{} {} {}\n", size, written, sha256(file.read_all(SIZE_MAX)));
 }
 
 void append_row(const Path& log, const LogRow& row) {

@@ -45,16 +45,12 @@ Transaction::Transaction(Workspace& workspace, Task task, Reach reach)
 Transaction::~Transaction() = default;
 
 void Transaction::record(Event event) {
-  // A card goes before its row is written and comes back after, so a crash leaves no wrong one.
-  const auto moved = stages_moved_by(event, state_);
-  for (const auto& id : moved) {
-    remove_card(task_, id);
-  }
   LogRow row{std::move(event), timestamp(), by_};
   if (shared_ && !shared_->offer(row)) {
     state_ = task_.load();
     throw Outrun();
   }
+  remove_cards(task_, stages_moved_by(row.event, state_));
   append_row(task_.log_path(), row);
   if (std::holds_alternative<Approved>(row.event)) {
     state_.rows.push_back(std::move(row));
@@ -62,7 +58,7 @@ void Transaction::record(Event event) {
   } else {
     fold_next_row(state_, std::move(row));
   }
-  write_cards(task_, state_, moved);
+  write_cards(task_, state_);
 }
 
 void exchange_rows(Workspace& workspace, const Task& task) {

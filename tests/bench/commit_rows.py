@@ -89,13 +89,12 @@ class PendingCommit:
         )
 
 
-def begin_stage(lab: Lab, repository: Path, name: str, plan: str, path: str, text: str) -> None:
+def begin_stage(lab: Lab, repository: Path, task: str, path: str, text: str) -> None:
     """Stages one file in the worktree of stage 1, which gets a link beside the repository."""
-    task = ledgers.approve(lab, repository, name, plan)
     worktree = Path(lab.okstra(repository, "stage", "start", "1", "--task", task))
     (worktree / path).write_text(text)
     lab.git(worktree, "add", path)
-    (repository.parent / name).symlink_to(worktree)
+    (repository.parent / Path(task).name).symlink_to(worktree)
 
 
 def project(lab: Lab, files: int) -> Path:
@@ -108,7 +107,8 @@ def project(lab: Lab, files: int) -> Path:
             ("receipt", "receipt", EDITED, "An edit.\n"),
             ("report", "scope", REPORT, example("report/final-report.md")),
         ):
-            begin_stage(lab, repository, name, stage_map([Stage(1, [path])], gate), path, text)
+            task = ledgers.approve(lab, repository, name, stage_map([Stage(1, [path])], gate))
+            begin_stage(lab, repository, task, path, text)
         lab.okstra(folder / "receipt", "stage", "test")
 
     return lab.kept(f"commit-{files}", build)
@@ -152,9 +152,10 @@ def long_history(lab: Lab, table: Table) -> None:
         repository = new_repository(lab, folder, project_files(size.few_files))
         lab.okstra(repository, "init")
         plan = stage_map([Stage(1, [EDITED]), *layered(size.stages)[1:]])
-        begin_stage(lab, repository, "scope", plan, EDITED, "An edit.\n")
+        task = ledgers.approve(lab, repository, "scope", plan)
+        ledgers.add_dispatches(repository, task, size.log_rows)
+        begin_stage(lab, repository, task, EDITED, "An edit.\n")
         ledgers.add_past_tasks(lab, repository, size.tasks)
-        ledgers.add_dispatches(repository, "bench/scope", size.log_rows)
 
     plain = PendingCommit.open(lab, project(lab, size.few_files), "scope")
     laden = PendingCommit.open(lab, lab.kept("commit-history", build), "scope")

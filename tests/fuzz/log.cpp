@@ -114,7 +114,7 @@ void check_arrival(std::string_view bytes) {
 class StoredFiles {
  public:
   StoredFiles() : task_(folder_.path(), TaskKey("group", "id")) {
-    write_file(task_.state_dir() / "cards/stage-1.json", "", FileKind::derived);
+    write_cards(task_, {});  // For its seal.
     write_receipt(task_, {.tree = "tree", .validation = {{.command = "true"}}});
   }
 
@@ -140,7 +140,7 @@ class StoredFiles {
   }
 
   void check_card(std::string_view bytes, const Value& object) const {
-    overwrite_file_in("cards", bytes);
+    write_file(task_.state_dir() / "cards/stage-1.json", bytes, FileKind::derived);
     if (const auto card = unless_refused([&] { return read_card(task_, "1"); })) {
       require(card->post == object["post"].texts(), "a card loses none of its commands");
     }

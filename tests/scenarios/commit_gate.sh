@@ -166,10 +166,24 @@ test_every_commit_of_a_stage_gets_the_trailers_once() {
 test_a_gate_that_cannot_read_its_state_refuses() {
   approve_gated_plan '1;;a'
   enter start
-  rm -r "$STATE/cards"
-  commit_file a 'the log will do'
   echo 'damage' >>"$STATE/consumers.jsonl"
   refused 1 'consumers.jsonl:5' git commit --allow-empty -m 'Unjudged'
+}
+
+test_a_card_counts_only_for_the_log_that_it_was_made_from() {
+  approve_gated_plan '1;;a' '2;;c'
+  enter start 1
+  rm -r "$STATE/cards"
+  commit_file a 'the log will do'
+  cp "$STATE/consumers.jsonl" "$SANDBOX/backup"
+  git okstra stage widen 1 b --reason 'It is needed'
+  cp "$SANDBOX/backup" "$STATE/consumers.jsonl"
+  write b stray
+  git add b
+  refused 1 "may not change 'b'" git commit -m 'Under the card of a lost row'
+  git okstra stage start 2
+  refused 1 "may not change 'b'" git commit -m 'After a row about another stage'
+  assert_equal "$(jq -c .files "$STATE/cards/stage-1.json")" '["a"]'
 }
 
 test_a_damaged_card_or_receipt_refuses_and_says_to_delete_it() {
@@ -179,7 +193,7 @@ test_a_damaged_card_or_receipt_refuses_and_says_to_delete_it() {
   write a tested
   git add a
   git okstra stage test
-  for file in "$STATE"/cards/* "$STATE"/receipts/*; do
+  for file in "$STATE"/cards/*.json "$STATE"/receipts/*; do
     echo '{' >"$file"
     refused 1 "$file" git commit -m 'Unjudged'
     assert_contains "$ERR" 'delete it'

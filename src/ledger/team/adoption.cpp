@@ -145,9 +145,9 @@ class Adoption {
     if (!baggage_.result.empty()) {
       follow_result();
     }
-    remove_cards(task_);
+    remove_all_cards(task_);
     write_file(task_.log_path(), log);
-    write_cards(task_, state, state.ids_with(Status::started));
+    write_cards(task_, state);
   }
 
  private:
