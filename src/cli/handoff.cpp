@@ -71,7 +71,7 @@ void announce_handoff(const Task& task, const Handoff& handoff, const Arguments&
     }
   }
   if (std::ranges::any_of(handoff.requests, [](auto& request) { return request.url.empty(); })) {
-    narrate("nothing was pushed; edit the draft as you like\nnext: " +
+    narrate("no pull request was opened; edit the draft as you like\nnext: " +
             publish_command(task, arguments));
   }
 }

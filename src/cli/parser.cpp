@@ -76,6 +76,9 @@ Exit run(const Command& command, const std::vector<Listing>& commands, const Str
   for (const auto& parameter : command.parameters) {
     declare(app, parameter);
   }
+  if (command.name.empty()) {
+    declare(app, {"--version", "Print the version and exit"});
+  }
   app.allow_extras();
   try {
     app.parse(reversed_for_parser(words));

@@ -212,6 +212,13 @@ Strings Git::paths(const Strings& arguments) const {
   return found;
 }
 
+std::optional<Git> work_tree_around(const Path& directory) try {
+  auto git = Git::at(directory);
+  return git.location().top.empty() ? std::nullopt : std::optional(std::move(git));
+} catch (const Error&) {
+  return std::nullopt;
+}
+
 Error git_failure(const Strings& arguments, const ProcessResult& result) {
   constexpr int unknown_usage = 129;
   auto error = misuse("'git {}' {}", subcommand_of(arguments), result.describe())

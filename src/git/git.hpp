@@ -75,6 +75,10 @@ class Git {
   bool is_plain_ = false;
 };
 
+/// For a command that needs no repository: nothing unless git finds a work tree around the
+/// directory.
+std::optional<Git> work_tree_around(const Path& directory);
+
 /// The error for a command that failed, with what git said.
 [[nodiscard]] Error git_failure(const Strings& arguments, const ProcessResult& result);
 

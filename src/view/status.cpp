@@ -22,10 +22,16 @@ bool has_worktree(const Progress& progress) {
 }
 
 std::string next_stage_command(const TaskState& state, const Strings& unfinished) {
-  if (!state.all<Dispatched>().empty()) {
+  const Board board(state);
+  const auto is_for_a_run = [&](const std::string& id) {
+    const auto readiness = board.readiness(state.stage(id));
+    return readiness == Readiness::started ? state.progress(id).start.driver == Driver::run
+                                           : readiness == Readiness::ready;
+  };
+  if (!state.all<Dispatched>().empty() &&
+      (state.ids_with(Status::started).empty() || std::ranges::any_of(unfinished, is_for_a_run))) {
     return "run";
   }
-  const Board board(state);
   for (const auto& id : unfinished) {
     if (board.readiness(state.stage(id)) == Readiness::ready) {
       return "stage start " + id;

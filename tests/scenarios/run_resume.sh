@@ -88,6 +88,14 @@ test_a_rate_limit_or_a_missing_login_uses_up_no_attempt() {
   assert_equal "$(jq -r '.notes[]' .git/okstra/tasks/plans/plan/carry/stage-1.json)" 'try 1'
 }
 
+test_status_does_not_send_a_run_to_a_stage_that_a_person_holds() {
+  crew_with_plan '' 1 2:1
+  expect 0 git okstra run --stage 1
+  assert_contains "$(standing)" 'git okstra run'
+  git okstra stage start 2
+  assert_contains "$(standing)" 'git okstra stage done 2'
+}
+
 test_max_cost_stops_new_dispatches() {
   crew_with_plan '' 1 2:1
   expect 0 git okstra run --stage 1

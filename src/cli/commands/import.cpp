@@ -13,19 +13,14 @@ namespace okstra::cli {
 namespace {
 
 std::optional<Surroundings> surroundings_here() {
-  try {
-    const auto top = Git::here().location().top;
-    if (top.empty()) {
-      return std::nullopt;
-    }
-    const auto git = Git::at(top);
-    return Surroundings{.files = files_on_disk(top),
-                        .tracked = git.paths({"ls-files", "-z"}),
-                        .ignored = git.paths({"ls-files", "-z", "--others", "--ignored",
-                                              "--exclude-standard", "--directory"})};
-  } catch (const Error&) {
-    return std::nullopt;  // Importing needs no repository.
+  const auto git = work_tree_around(fs::current_path());
+  if (!git) {
+    return std::nullopt;
   }
+  return Surroundings{.files = files_on_disk(git->location().top),
+                      .tracked = git->paths({"ls-files", "-z"}),
+                      .ignored = git->paths({"ls-files", "-z", "--others", "--ignored",
+                                             "--exclude-standard", "--directory"})};
 }
 
 Exit import_file(const Arguments& arguments) {

@@ -16,12 +16,8 @@ Path located(const Path& file) {
 }
 
 std::optional<Workspace> workspace_around(const Path& file) {
-  try {
-    auto git = Git::at(file.parent_path());
-    return git.location().top.empty() ? std::nullopt : std::optional(Workspace(std::move(git)));
-  } catch (const Error&) {
-    return std::nullopt;
-  }
+  auto git = work_tree_around(file.parent_path());
+  return git ? std::optional(Workspace(std::move(*git))) : std::nullopt;
 }
 
 /// Outside a repository, the folder that holds the file's okstra root stands in for the top.

@@ -58,11 +58,8 @@ PageSubject subject_of(const Arguments& arguments) {
 
 /// A report can be viewed outside any repository too.
 Path top_around_us() {
-  try {
-    return Git::here().location().top;
-  } catch (const Error&) {
-    return {};
-  }
+  const auto git = work_tree_around(fs::current_path());
+  return git ? git->location().top : Path();
 }
 
 Library page_templates() {
