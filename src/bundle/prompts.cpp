@@ -5,6 +5,7 @@
 #include "bundle/markup.hpp"
 #include "bundle/project_home.hpp"
 #include "bundle/task_folder.hpp"
+#include "git/patch.hpp"
 #include "ledger/verdicts.hpp"
 #include "util/unicode.hpp"
 
@@ -38,15 +39,6 @@ std::string copies_of(const Task& task, const Path& directory, const Strings& st
   return bullets(paths);
 }
 
-std::string diff_of(Session& session, const Oid& from, const Oid& to, const Strings& paths) {
-  constexpr std::size_t most_arguments = 1000;
-  Strings arguments{"diff-tree", "-p", "-M", "--no-color", from, to, "--"};
-  if (paths.size() <= most_arguments) {
-    append(arguments, paths);
-  }
-  return session.workspace.git().run(arguments) + '\n';
-}
-
 /// Lays out what there is to read of some done stages.
 class Exhibitor {
  public:
@@ -54,6 +46,7 @@ class Exhibitor {
       : session_(session), state_(state), exhibit_(exhibit), verdicts_(state) {}
 
   void write(std::optional<Phase> phase) {
+    read_work();
     Strings sections;
     Strings commands;
     for (const auto& id : exhibit_.stages) {
@@ -61,13 +54,13 @@ class Exhibitor {
       append_new(commands, state_.stage(id).post);
     }
     write_test_script(library_, exhibit_.directory, commands);
-    const auto whole = diff_of(session_, state_.approved().base, exhibit_.commit, {});
     put(Path(context_file).filename().native(),
-        library_.render("templates/context/review.md", {{"TASK", session_.task.key().text()},
-                                                        {"COMMIT", abbreviated(exhibit_.commit)},
-                                                        {"WHOLE_DIFF", put("whole.diff", whole)},
-                                                        {"TEST_COMMAND", std::string(test_command)},
-                                                        {"STAGES", join(sections, "\n")}}));
+        library_.render("templates/context/review.md",
+                        {{"TASK", session_.task.key().text()},
+                         {"COMMIT", abbreviated(exhibit_.commit)},
+                         {"WHOLE_DIFF", put("whole.diff", whole_patch_)},
+                         {"TEST_COMMAND", std::string(test_command)},
+                         {"STAGES", join(sections, "\n")}}));
   }
 
   /// What the implementers had besides the plan, for the prompt to name; empty where they had none.
@@ -88,6 +81,29 @@ class Exhibitor {
   [[nodiscard]] const Strings& spec_reports() const { return spec_reports_; }
 
  private:
+  struct Work {
+    Carry carry;
+    std::string patch;
+  };
+
+  void read_work() {
+    std::vector<Carry> carries;
+    std::vector<Change> changes;
+    for (const auto& stage : exhibit_.stages) {
+      for (const auto& id : state_.unit(stage)) {
+        const auto& carry =
+            carries.emplace_back(read_carry(session_.task, state_.progress(id).done));
+        changes.push_back({carry.files.empty() ? carry.head : carry.base, carry.head, carry.files});
+      }
+    }
+    changes.push_back({state_.approved().base, exhibit_.commit, {}});
+    auto patches = patches_of(session_.workspace.git(), session_.workspace.repository(), changes);
+    for (std::size_t i = 0; i < carries.size(); ++i) {
+      work_[carries[i].stage] = {carries[i], std::move(patches[i])};
+    }
+    whole_patch_ = std::move(patches.back());
+  }
+
   std::string put(std::string_view name, std::string_view bytes) const {
     return put_in_context(exhibit_.directory, name, bytes);
   }
@@ -103,11 +119,9 @@ class Exhibitor {
     std::string diff;
     Strings notes;
     for (const auto& id : state_.unit(stage.id)) {
-      const auto carry = read_carry(session_.task, state_.progress(id).done);
+      const auto& [carry, patch] = work_.at(id);
       diff +=
-          fmt::format("# stage {}\n{}", id,
-                      carry.files.empty() ? "# changed nothing\n"
-                                          : diff_of(session_, carry.base, carry.head, carry.files));
+          fmt::format("# stage {}\n{}", id, carry.files.empty() ? "# changed nothing\n" : patch);
       for (const auto& note : carry.notes) {
         notes.push_back(single_line(note));
       }
@@ -135,6 +149,8 @@ class Exhibitor {
   const Exhibit& exhibit_;
   Verdicts verdicts_;
   Library library_ = task_library(session_.task, state_);
+  std::map<std::string, Work> work_;  ///< By stage.
+  std::string whole_patch_;
   Strings spec_reports_;
 };
 

@@ -39,11 +39,11 @@ Exit implement_plan(Session& session, const Bundle& bundle, const Arguments& arg
   RunResult result;
   drive(arguments, run_options(arguments),
         [&](const Run& run) { result = run_plan(session, run); });
-  const auto status = read_status(session.workspace, session.task);
-  narrate(totals_as_text(totals_of(status.state)));
+  narrate(totals_as_text(totals_of(session.task.load())));
   if (result.verification) {
     return announce_verification(session, *result.verification, arguments, result.report);
   }
+  const auto status = read_status(session.workspace, session.task);
   narrate("next: " + status.next);
   if (arguments.has("--json")) {
     answer_json(versioned({{"ok", true},

@@ -81,7 +81,9 @@ OwnChanges own_changes(Workspace& workspace, const TaskState& state, std::string
 OwnChanges own_changes_over(Workspace& workspace, const Oid& base, const std::vector<Oid>& settled,
                             const std::vector<Oid>& tips, const Oid& tree) {
   auto& repository = workspace.repository();
-  auto commits = repository.history(tips, settled);
+  const auto is_settled = [&](const Oid& tip) { return contains(settled, tip); };
+  auto commits = std::ranges::all_of(tips, is_settled) ? std::vector<Commit>()
+                                                       : repository.history(tips, settled);
 
   // The base counts even if a rebase has cut it off: its commits were copied, not made here.
   std::vector<Oid> sources{base};
@@ -91,9 +93,7 @@ OwnChanges own_changes_over(Workspace& workspace, const Oid& base, const std::ve
       append_new(sources, {tip});
     }
   }
-  if (sources.size() > 1) {
-    sources = independent_commits(workspace.git(), sources);
-  }
+  sources = repository.independent_commits(sources);
   const auto baseline = merge_all(workspace, sources);
 
   // Settling a conflict for one side's version is no change of the stage's own.

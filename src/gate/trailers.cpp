@@ -39,14 +39,31 @@ std::string without_other_claims(std::string_view message, const StageName& name
   return text;
 }
 
+/// What follows the last line of a message whose only trailers are the stage's.
+std::string trailer_paragraph(const StageName& name) {
+  return '\n' + join(trailers_of(name), "\n") + '\n';
+}
+
+bool ends_in_trailers(std::string_view message, const StageName& name) {
+  return message.ends_with('\n' + trailer_paragraph(name));
+}
+
 std::string with_missing_trailers(const Git& git, std::string message, const StageName& name) {
+  // A merge's message ends without a newline, and its trailers would join the subject.
+  message += message.ends_with('\n') ? "" : "\n";
+  if (ends_in_trailers(message, name)) {
+    return message;
+  }
+  if (const auto subject = first_line(message);
+      !trim(subject).empty() && message == subject + '\n') {
+    return message + trailer_paragraph(name);
+  }
+  // Only git knows whether a longer message ends in trailers of its own.
   Strings arguments{"interpret-trailers", "--no-divider", "--if-exists=doNothing",
                     "--if-missing=add"};
   for (const auto& trailer : trailers_of(name)) {
     arguments.push_back("--trailer=" + trailer);
   }
-  // A merge's message ends without a newline, and its trailers would join the subject.
-  message += message.ends_with('\n') ? "" : "\n";
   return git.output(arguments, std::move(message));
 }
 
@@ -79,13 +96,14 @@ void add_trailers(const Git& git, const Path& message_file, bool is_given) {
   if (!is_on_branch && rebased_branch(git) != branch) {
     return;
   }
-  auto message = read_file(message_file);
-  if (is_given ? trim(message).empty() : !has_words(git, message)) {
+  const auto written = read_file(message_file);
+  // A rebase also copies the commits of earlier stages, which stay theirs.
+  auto message = is_on_branch ? without_other_claims(written, *name) : written;
+  if (message == written && ends_in_trailers(message, *name)) {
     return;
   }
-  // A rebase also copies the commits of earlier stages, which stay theirs.
-  if (is_on_branch) {
-    message = without_other_claims(message, *name);
+  if (is_given ? trim(written).empty() : !has_words(git, written)) {
+    return;
   }
   write_file(message_file, with_missing_trailers(git, std::move(message), *name),
              FileKind::derived);

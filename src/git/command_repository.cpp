@@ -1,5 +1,7 @@
 #include "git/command_repository.hpp"
 
+#include <set>
+
 #include "git/paths.hpp"
 
 namespace okstra {
@@ -94,6 +96,23 @@ bool CommandRepository::is_ancestor(const Oid& ancestor, const Oid& descendant) 
   return git_.query({"merge-base", "--is-ancestor", ancestor, descendant}).has_value();
 }
 
+std::vector<Oid> CommandRepository::independent_commits(const std::vector<Oid>& commits) {
+  if (commits.size() < 2) {
+    return commits;
+  }
+  Strings arguments{"merge-base", "--independent"};
+  append(arguments, commits);
+  const auto lines = split(git_.run(arguments), '\n');
+  std::set<Oid> unplaced(lines.begin(), lines.end());
+  std::vector<Oid> independent;
+  for (const auto& commit : commits) {
+    if (unplaced.erase(commit) != 0) {
+      independent.push_back(commit);
+    }
+  }
+  return independent;
+}
+
 std::vector<Ref> CommandRepository::refs(const std::string& prefix) {
   std::vector<Ref> found;
   const auto lines = git_.run({"for-each-ref", "--format=%(refname) %(objectname)", "--", prefix});
@@ -131,10 +150,7 @@ std::vector<Worktree> CommandRepository::worktrees() {
 Worktree CommandRepository::add_worktree(const Path& path, const std::string& branch,
                                          const Oid& commit) {
   const auto folder = fs::weakly_canonical(fs::absolute(path) / ".git").parent_path();
-  for (const auto& worktree : worktrees()) {
-    if (worktree.branch != branch || branch.empty()) {
-      continue;
-    }
+  for (const auto& worktree : worktrees_on(git_, branch)) {
     if (worktree.path != folder) {
       throw refusal("the branch '{}' is checked out at '{}'", branch, worktree.path.native())
           .hint("switch that worktree to another branch, or remove it with: git worktree remove {}",

@@ -6,6 +6,7 @@
 #include "document/encoding.hpp"
 #include "git/ignored_files.hpp"
 #include "git/paths.hpp"
+#include "git/staged.hpp"
 #include "util/error.hpp"
 #include "util/files.hpp"
 #include "util/lock.hpp"
@@ -43,16 +44,27 @@ Strings without_final_slashes(Strings paths) {
   return paths;
 }
 
-void update_index(const Git& git, Strings options, const Strings& paths) {
+Strings update_index_command(Strings options) {
+  options.insert(options.begin(), {"-c", "core.fsmonitor=false", "update-index"});
+  append(options, {"-z", "--stdin"});
+  return options;
+}
+
+std::string nul_terminated(const Strings& paths) {
+  return join(paths, {"\0", 1}) + '\0';
+}
+
+void update_index(const Git& git, const Strings& options, const Strings& paths) {
   if (!paths.empty()) {
-    options.insert(options.begin(), "update-index");
-    append(options, {"-z", "--stdin"});
-    git.run(options, join(paths, {"\0", 1}) + '\0');
+    git.run(update_index_command(options), nul_terminated(paths));
   }
 }
 
 /// Clears the marks that make git overlook edits to a file which is there.
 void reveal_hidden_edits(const Git& git) {
+  if (!Staged(git).may_hide_edits()) {
+    return;
+  }
   Strings assumed;
   Strings skipped;
   for (const auto& entry : split(git.output({"ls-files", "-v", "-z"}), '\0')) {
@@ -122,17 +134,39 @@ Strings uncommitted_paths(const Git& git) {
   return without_final_slashes(std::move(entries));
 }
 
-void stage_changes(const Git& git, const Strings& untracked) {
-  reveal_hidden_edits(git);
-  git.run({"-c", "core.fsmonitor=false", "add", "--update", "--sparse"});
-  // `git add` would match every path against every other.
-  update_index(git, {"--add", "--remove", "--replace"}, untracked);
+Unstaged find_unstaged(const Git& git) {
+  if (Staged(git).may_hide_edits()) {
+    return {.untracked = untracked_paths(git)};
+  }
+  Strings untracked;
+  Strings edited;
+  for (const auto& entry : git.paths({"-c", "core.fsmonitor=false", "ls-files", "-t", "--others",
+                                      "--modified", "--exclude-standard", "-z"})) {
+    (entry.front() == '?' ? untracked : edited).push_back(entry.substr(2));
+  }
+  return {without_final_slashes(std::move(untracked)), std::move(edited)};
 }
 
-Oid content_tree(const Git& git, const Strings& untracked) {
+void stage_changes(const Git& git, const Unstaged& unstaged) {
+  // `git add` would match every path against every other.
+  const Strings options{"--add", "--remove", "--replace"};
+  if (auto paths = unstaged.edited) {
+    append(*paths, unstaged.untracked);
+    // It refuses a path whose folder has become a symbolic link, and changes nothing then.
+    if (paths->empty() || git.attempt(update_index_command(options), nul_terminated(*paths)).ok()) {
+      return;
+    }
+  }
+  reveal_hidden_edits(git);
+  git.run({"-c", "core.fsmonitor=false", "add", "--update", "--sparse"});
+  update_index(git, options, unstaged.untracked);
+}
+
+Oid content_tree(const Git& git, const Unstaged& unstaged) {
   const PrivateIndex index(git);
-  stage_changes(index.git(), untracked);
-  return index.git().run({"write-tree"});
+  stage_changes(index.git(), unstaged);
+  const auto stored = Staged(index.git()).stored_tree();
+  return stored ? *stored : index.git().run({"write-tree"});
 }
 
 void check_out(const Git& git) {

@@ -40,12 +40,21 @@ Strings untracked_paths(const Git& git);
 /// All that is staged, modified or untracked, dirty submodules too, whatever `status.*` says.
 Strings uncommitted_paths(const Git& git);
 
-/// Stages every change to a tracked file, and these untracked ones.
-void stage_changes(const Git& git, const Strings& untracked);
+/// Where the work tree has left the index.
+struct Unstaged {
+  Strings untracked;
+  /// The tracked files that were changed or deleted; nothing if only staging can find them all.
+  std::optional<Strings> edited;
+};
 
-/// The tree that stage_changes() would give, worked out in a private index. It sees an edit made
-/// within the second, and one to a file marked assume-unchanged.
-Oid content_tree(const Git& git, const Strings& untracked);
+/// It sees an edit made within the second, and one to a file marked assume-unchanged.
+Unstaged find_unstaged(const Git& git);
+
+/// Stages the edits, and those untracked files that the caller has left in the list.
+void stage_changes(const Git& git, const Unstaged& unstaged);
+
+/// The tree that stage_changes() would give, worked out in a private index.
+Oid content_tree(const Git& git, const Unstaged& unstaged);
 
 /// Fills a worktree that add_worktree() made: its files, through filters, and its submodules.
 /// It finishes an interrupted attempt, and leaves the files of a filled worktree alone.

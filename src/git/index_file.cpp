@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t smallest_entry = 64;
 
+constexpr std::uint32_t assume_unchanged = 0x8000;
 constexpr std::uint32_t has_more_flags = 0x4000;
 constexpr std::uint32_t conflict_stage = 0x3000;
 constexpr std::uint32_t name_length = 0x0fff;
@@ -84,6 +85,7 @@ void IndexFile::read_entry(std::string_view& rest, std::uint32_t version) {
   const auto more_flags = (flags & has_more_flags) == 0 ? 0 : bytes::take_big_endian(rest, 2);
   bytes::expect((flags & conflict_stage) == 0 && (more_flags & ~skip_worktree) == 0);
   bytes::expect(is_entry_mode(entry.mode));
+  may_hide_edits_ |= (flags & assume_unchanged) != 0 || (more_flags & skip_worktree) != 0;
 
   const auto previous = entries_.empty() ? std::string_view() : entries_.back().path;
   if (version == 4) {

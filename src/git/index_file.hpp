@@ -45,6 +45,9 @@ class IndexFile {
   /// The tree that git has noted for a folder ("" or "a/b/"); empty if it has changed since.
   [[nodiscard]] RawOid known_tree(std::string_view folder) const;
 
+  /// Whether any entry is marked assume-unchanged or skip-worktree.
+  [[nodiscard]] bool may_hide_edits() const { return may_hide_edits_; }
+
  private:
   struct Unmap {
     std::size_t size;
@@ -59,6 +62,7 @@ class IndexFile {
   std::deque<std::string> expanded_paths_;
   std::vector<Entry> entries_;
   std::map<std::string, RawOid, std::less<>> known_trees_;
+  bool may_hide_edits_ = false;
 };
 
 /// Those of the sorted entries that lie below a folder ("" or "a/b/").

@@ -34,7 +34,6 @@ struct Release {
   void operator()(git_revwalk* walk) const { git_revwalk_free(walk); }
   void operator()(git_tree* tree) const { git_tree_free(tree); }
   void operator()(git_tree_entry* entry) const { git_tree_entry_free(entry); }
-  void operator()(git_worktree* worktree) const { git_worktree_free(worktree); }
 };
 
 template <typename Object>

@@ -32,6 +32,16 @@ git_oid resolve(git_repository* repository, const std::string& revision, git_obj
   return *git_object_id(make(git_object_peel, named.get(), type).get());
 }
 
+/// libgit2 says "not found" of a lost object too, so the ref is asked for on its own.
+bool is_absent_ref(git_repository* repository, const std::string& revision) {
+  git_reference* found = nullptr;
+  const bool is_absent =
+      revision.starts_with("refs/") &&
+      git_reference_lookup(&found, repository, revision.c_str()) == GIT_ENOTFOUND;
+  const Handle<git_reference> owned(found);
+  return is_absent;
+}
+
 Handle<git_tree> tree_of(git_repository* repository, const Oid& revision) {
   const auto id = resolve(repository, revision, GIT_OBJECT_TREE);
   return make(git_tree_lookup, repository, &id);
@@ -117,6 +127,9 @@ class LibraryRepository final : public CommandRepository {
     if (!is_plain_revision(revision)) {
       return CommandRepository::find_commit(revision);
     }
+    if (is_absent_ref(library(), revision)) {
+      return std::nullopt;
+    }
     return read_commit(library(), resolve(library(), revision, GIT_OBJECT_COMMIT));
   } catch (const Unable&) {
     return CommandRepository::find_commit(revision);
@@ -192,47 +205,64 @@ class LibraryRepository final : public CommandRepository {
     const auto older = resolve(library(), ancestor, GIT_OBJECT_COMMIT);
     const auto newer = resolve(library(), descendant, GIT_OBJECT_COMMIT);
     return git_oid_equal(&older, &newer) != 0 ||
-           check(git_graph_descendant_of(library(), &newer, &older)) == 1;
+           check(git_graph_descendant_of(opened(walker_), &newer, &older)) == 1;
   } catch (const Unable&) {
     return CommandRepository::is_ancestor(ancestor, descendant);
   }
 
+  std::vector<Oid> independent_commits(const std::vector<Oid>& commits) override {
+    // Each pair takes a walk here, while git answers for all in one process.
+    constexpr std::size_t most_to_pair = 12;
+    if (commits.size() > most_to_pair) {
+      return CommandRepository::independent_commits(commits);
+    }
+    std::vector<Oid> tips;
+    for (const auto& commit : commits) {
+      if (std::ranges::none_of(tips, [&](const Oid& tip) { return is_ancestor(commit, tip); })) {
+        std::erase_if(tips, [&](const Oid& tip) { return is_ancestor(tip, commit); });
+        tips.push_back(commit);
+      }
+    }
+    return tips;
+  }
+
  private:
+  /// git and libgit2 both open every other worktree first, which makes a large plan quadratic.
   void create_worktree(const WorktreeSite& site, const std::string& branch,
-                       const Oid& commit) override try {
-    // libgit2 can neither detach a new worktree nor hand it this one's own settings.
+                       const Oid& commit) override {
+    // Only git knows which of this worktree's own settings to hand on.
     const auto& here = git().location().git_dir;
-    if (branch.empty() || fs::exists(here / "config.worktree") ||
-        fs::exists(here / "info/sparse-checkout")) {
-      throw Unable();
+    const bool has_settings =
+        fs::exists(here / "config.worktree") || fs::exists(here / "info/sparse-checkout");
+    const auto start = find_commit(branch.empty() ? commit : "refs/heads/" + branch);
+    if (has_settings || !start) {
+      CommandRepository::create_worktree(site, branch, commit);
+    } else {
+      register_worktree(site, branch.empty() ? start->id : "ref: refs/heads/" + branch);
     }
-    const auto ref = make(git_branch_lookup, library(), branch.c_str(), GIT_BRANCH_LOCAL);
-    git_worktree_add_options options{};
-    check(git_worktree_add_options_init(&options, GIT_WORKTREE_ADD_OPTIONS_VERSION));
-    options.lock = 1;
-    options.ref = ref.get();
-    options.checkout_options.checkout_strategy = GIT_CHECKOUT_NONE | GIT_CHECKOUT_DONT_WRITE_INDEX;
-    make(git_worktree_add, library(), site.git_dir.filename().c_str(), site.path.c_str(), &options);
-    // libgit2 writes an absolute path here, which git cannot repair once the repository has moved.
-    write_file(site.git_dir / "commondir", "../..\n");
-  } catch (const Unable&) {
-    CommandRepository::create_worktree(clear_worktree_site(git(), site.path), branch, commit);
   }
 
-  git_repository* library() {
+  /// Null once opening has failed, so that it is tried only once.
+  using LazyHandle = std::optional<Handle<git_repository>>;
+
+  git_repository* opened(LazyHandle& handle) {
     libgit2::start();
-    if (!handle_) {
-      handle_.emplace();  // Stays null if opening fails, so that it is tried only once.
-      handle_ = make(git_repository_open_ext, git().location().common_dir.c_str(),
-                     unsigned{GIT_REPOSITORY_OPEN_NO_SEARCH}, nullptr);
+    if (!handle) {
+      handle.emplace();
+      handle = make(git_repository_open_ext, git().location().common_dir.c_str(),
+                    unsigned{GIT_REPOSITORY_OPEN_NO_SEARCH}, nullptr);
     }
-    if (!*handle_) {
+    if (!*handle) {
       throw Unable();
     }
-    return handle_->get();
+    return handle->get();
   }
 
-  std::optional<Handle<git_repository>> handle_;
+  git_repository* library() { return opened(reader_); }
+
+  LazyHandle reader_;
+  /// A walk wants each commit's bytes, which libgit2's cache drops for a commit that it has parsed.
+  LazyHandle walker_;
 };
 
 }  // namespace

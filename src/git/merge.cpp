@@ -1,7 +1,5 @@
 #include "git/merge.hpp"
 
-#include <set>
-
 #include "git/paths.hpp"
 
 namespace okstra {
@@ -74,6 +72,10 @@ MergedTree merge_trees(const Git& git, const Oid& ours, const Oid& theirs) {
   return merged;
 }
 
+Authorship users_authorship(const Config& config) {
+  return config.flag("commit.gpgSign") ? Authorship::signer : Authorship::user;
+}
+
 Oid commit_tree(const Git& git, const Oid& tree, const std::vector<Oid>& parents,
                 const std::string& message, Authorship authorship) {
   Strings arguments{"commit-tree", tree};
@@ -84,27 +86,10 @@ Oid commit_tree(const Git& git, const Oid& tree, const std::vector<Oid>& parents
   if (authorship == Authorship::scratch) {
     return with_fixed_identity(git).run(arguments, text);
   }
-  if (git.query({"config", "--type=bool", "commit.gpgSign"}) == "true") {
+  if (authorship == Authorship::signer) {
     arguments.emplace_back("--gpg-sign");
   }
   return git.run(arguments, text);
-}
-
-std::vector<Oid> independent_commits(const Git& git, const std::vector<Oid>& commits) {
-  if (commits.size() < 2) {
-    return commits;
-  }
-  Strings arguments{"merge-base", "--independent"};
-  append(arguments, commits);
-  const auto lines = split(git.run(arguments), '\n');
-  std::set<Oid> unplaced(lines.begin(), lines.end());
-  std::vector<Oid> independent;
-  for (const auto& commit : commits) {
-    if (unplaced.erase(commit) != 0) {
-      independent.push_back(commit);
-    }
-  }
-  return independent;
 }
 
 bool is_merged(const Git& git, Repository& repository, const Oid& tip, const Oid& target) {

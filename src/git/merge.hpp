@@ -17,16 +17,17 @@ struct MergedTree {
 MergedTree merge_trees(const Git& git, const Oid& ours, const Oid& theirs);
 
 enum class Authorship {
-  user,     ///< The user's identity, signed if `commit.gpgSign` says so.
+  user,     ///< The user's identity.
+  signer,   ///< The same, with a signature.
   scratch,  ///< A fixed identity and time, for a commit that only serves a computation.
 };
+
+/// Whichever `commit.gpgSign` asks for.
+Authorship users_authorship(const Config& config);
 
 /// Makes a commit that no ref points at.
 Oid commit_tree(const Git& git, const Oid& tree, const std::vector<Oid>& parents,
                 const std::string& message, Authorship authorship);
-
-/// Those of the commits that no other one descends from, in their order, each once.
-std::vector<Oid> independent_commits(const Git& git, const std::vector<Oid>& commits);
 
 /// Whether the work up to `tip` is in `target`: by ancestry, an equal tree, a merge that changes
 /// nothing, or patch id (of each commit or of the whole), so that rebases and squashes count.

@@ -110,6 +110,12 @@ Oid PlainIndex::tree_name() const {
   return git_oid_tostr_s(&id);
 }
 
+std::optional<Oid> PlainIndex::stored_tree() {
+  const auto name = tree_name();
+  const auto id = from_hexadecimal(name);
+  return git_odb_exists(database(), &id) == 1 ? std::optional(name) : std::nullopt;
+}
+
 std::optional<std::string> PlainIndex::read(const std::string& path) {
   const auto entries = index_.entries();
   const auto found = std::ranges::lower_bound(entries, path, {}, &IndexFile::Entry::path);
@@ -154,14 +160,18 @@ void PlainIndex::compare(const std::string& folder, RawOid tree, Strings& change
 }
 
 std::string PlainIndex::object(const git_oid& id, git_object_t type) {
+  const auto stored = libgit2::make(git_odb_read, database(), &id);
+  bytes::expect(git_odb_object_type(stored.get()) == type);
+  return {static_cast<const char*>(git_odb_object_data(stored.get())),
+          git_odb_object_size(stored.get())};
+}
+
+git_odb* PlainIndex::database() {
   if (!database_) {
     libgit2::start();
     database_ = libgit2::make(git_odb_open, objects_.c_str());
   }
-  const auto stored = libgit2::make(git_odb_read, database_.get(), &id);
-  bytes::expect(git_odb_object_type(stored.get()) == type);
-  return {static_cast<const char*>(git_odb_object_data(stored.get())),
-          git_odb_object_size(stored.get())};
+  return database_.get();
 }
 
 }  // namespace okstra

@@ -23,6 +23,11 @@ class PlainIndex {
   /// The name of the tree that a commit would record. The tree is not stored.
   [[nodiscard]] Oid tree_name() const;
 
+  /// That name, if the repository has the tree already.
+  std::optional<Oid> stored_tree();
+
+  [[nodiscard]] bool may_hide_edits() const { return index_.may_hide_edits(); }
+
   /// Both take a path as tree_path() gives it. A submodule is no file.
   std::optional<std::string> read(const std::string& path);
   [[nodiscard]] Strings list(const std::string& folder) const;
@@ -30,6 +35,7 @@ class PlainIndex {
  private:
   void compare(const std::string& folder, RawOid tree, Strings& changes);
   std::string object(const git_oid& id, git_object_t type);
+  git_odb* database();
 
   Path objects_;
   IndexFile index_;

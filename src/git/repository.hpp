@@ -56,6 +56,9 @@ class Repository {
   /// A commit is its own ancestor.
   virtual bool is_ancestor(const Oid& ancestor, const Oid& descendant) = 0;
 
+  /// Those of the commits that no other one descends from, in their order, each once.
+  virtual std::vector<Oid> independent_commits(const std::vector<Oid>& commits) = 0;
+
   /// The refs whose names start with a prefix that ends in '/', sorted.
   virtual std::vector<Ref> refs(const std::string& prefix) = 0;
 

@@ -198,6 +198,16 @@ Oid Staged::tree_name() const try {
   return staged_tree(git_);
 }
 
+std::optional<Oid> Staged::stored_tree() const try {
+  return index_ ? index_->stored_tree() : std::nullopt;
+} catch (const libgit2::Unable&) {
+  return std::nullopt;
+}
+
+bool Staged::may_hide_edits() const {
+  return !index_ || index_->may_hide_edits();
+}
+
 Strings staged_paths(const Git& git, const Oid& against) {
   return Staged(git).paths(against);
 }

@@ -18,6 +18,11 @@ class Staged {
   [[nodiscard]] FileSource files() const;
   [[nodiscard]] Oid tree_name() const;
 
+  /// The tree, if it is known to be stored already.
+  [[nodiscard]] std::optional<Oid> stored_tree() const;
+  /// False only if no entry has a mark that makes git overlook edits.
+  [[nodiscard]] bool may_hide_edits() const;
+
  private:
   Git git_;
   std::shared_ptr<PlainIndex> index_;  ///< Null where git has to answer.

@@ -1,5 +1,7 @@
 #include "git/worktree_registry.hpp"
 
+#include <fcntl.h>
+
 #include "util/hash.hpp"
 #include "util/path_names.hpp"
 
@@ -24,14 +26,15 @@ std::string branch_in(const Git& git, const Path& git_dir) {
   constexpr std::string_view prefix = "ref: refs/heads/";
   auto head = line_in(git_dir / "HEAD");
   if (head == "ref: refs/heads/.invalid") {  // The real one is in a reftable.
+    // git fails on an entry that is half made, and that has no branch.
     head = "ref: " +
-           git.with({{"GIT_DIR", git_dir}}).query({"symbolic-ref", "--quiet", "HEAD"}).value_or("");
+           first_line(
+               git.with({{"GIT_DIR", git_dir}}).attempt({"symbolic-ref", "--quiet", "HEAD"}).out);
   }
   return head.starts_with(prefix) ? head.substr(prefix.size()) : "";
 }
 
-bool is_whole(const Path& git_dir) {
-  const auto folder = folder_of(git_dir);
+bool is_whole(const Path& git_dir, const Path& folder) {
   const bool in_cradle =
       git_dir.filename().native().starts_with("okstra-") && folder.filename() == git_dir.filename();
   return !folder.empty() && !in_cradle && !line_in(git_dir / "commondir").empty() &&
@@ -74,20 +77,34 @@ void remove_unfilled(const Path& folder) {
   fs::remove(folder);
 }
 
-}  // namespace
-
-std::vector<Worktree> registered_worktrees(const Git& git) {
+/// Finding a worktree's folder costs more than all the rest, so `wants` sees its branch first.
+std::vector<Worktree> worktrees_where(const Git& git, const auto& wants) {
   std::vector<Worktree> found;
-  if (const auto top = main_folder(git); !top.empty()) {
-    const auto& common_dir = git.location().common_dir;
-    found.push_back({top, common_dir, branch_in(git, common_dir)});
+  const auto& common_dir = git.location().common_dir;
+  if (auto branch = branch_in(git, common_dir); wants(branch)) {
+    if (auto top = main_folder(git); !top.empty()) {
+      found.push_back({std::move(top), common_dir, std::move(branch)});
+    }
   }
   for (const auto& git_dir : list_directory(registry_of(git))) {
-    if (is_whole(git_dir)) {
-      found.push_back({folder_of(git_dir), git_dir, branch_in(git, git_dir)});
+    if (auto branch = branch_in(git, git_dir); wants(branch)) {
+      if (auto folder = folder_of(git_dir); is_whole(git_dir, folder)) {
+        found.push_back({std::move(folder), git_dir, std::move(branch)});
+      }
     }
   }
   return found;
+}
+
+}  // namespace
+
+std::vector<Worktree> registered_worktrees(const Git& git) {
+  return worktrees_where(git, [](const std::string& /*branch*/) { return true; });
+}
+
+std::vector<Worktree> worktrees_on(const Git& git, const std::string& branch) {
+  const auto is_it = [&](const std::string& other) { return other == branch; };
+  return branch.empty() ? std::vector<Worktree>() : worktrees_where(git, is_it);
 }
 
 bool is_usable(const Worktree& worktree) {
@@ -120,6 +137,19 @@ WorktreeSite clear_worktree_site(const Git& git, const Path& path) {
   }
   make_directories(path.parent_path());
   return site;
+}
+
+void register_worktree(const WorktreeSite& site, const std::string& head) {
+  // In place: after a crash, a temporary file in the folder would pass for one of the user's.
+  const auto put = [](const Path& file, const std::string& line) {
+    Descriptor::open(file, O_WRONLY | O_CREAT | O_EXCL).write_all(line + '\n');
+  };
+  put(site.git_dir / "locked", "okstra keeps this worktree");
+  put(site.git_dir / "commondir", "../..");
+  put(site.git_dir / "HEAD", head);
+  // git sees the entry from here on, so it is whole by then, and no folder ever leads to less.
+  put(site.git_dir / "gitdir", site.path / ".git");
+  put(site.path / ".git", "gitdir: " + site.git_dir.native());
 }
 
 bool holds_files(const Path& folder) {

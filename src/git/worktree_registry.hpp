@@ -13,6 +13,9 @@ namespace okstra {
 /// The main worktree (unless bare), then the linked ones whose entries are whole.
 std::vector<Worktree> registered_worktrees(const Git& git);
 
+/// Those of them that have the branch checked out. None has "".
+std::vector<Worktree> worktrees_on(const Git& git, const std::string& branch);
+
 /// Whether git can work in it: its folder is there, and still leads back to its entry.
 bool is_usable(const Worktree& worktree);
 
@@ -30,6 +33,10 @@ struct WorktreeSite {
 /// Makes way for a worktree: clears what earlier attempts left, and makes the parent folder.
 /// Refuses a path that holds anything else.
 WorktreeSite clear_worktree_site(const Git& git, const Path& path);
+
+/// Does what `git worktree add --no-checkout --lock` does, on a clear site, in a repository that
+/// has no extensions. `head` is the line that HEAD is to hold.
+void register_worktree(const WorktreeSite& site, const std::string& head);
 
 /// Whether a folder holds more than the `.git` file that an unfilled worktree has.
 bool holds_files(const Path& folder);

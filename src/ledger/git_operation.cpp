@@ -87,9 +87,8 @@ std::vector<Path> locks_for_move(const Location& repository, const std::string& 
 }
 
 std::vector<Path> locks_for_commit(const Location& worktree, const std::string& branch) {
-  // A commit ends by deleting the worktree's own refs, such as AUTO_MERGE, and by maintenance.
+  // A commit ends by deleting the worktree's own refs, such as AUTO_MERGE.
   auto locks = locks_for_deletion(worktree, branch_ref(branch));
-  locks.push_back(worktree.common_dir / "objects" / "maintenance.lock");
   for (const std::string name :
        {"index", "HEAD", "ORIG_HEAD", "AUTO_MERGE", "MERGE_AUTOSTASH", "MERGE_RR",
         "CHERRY_PICK_HEAD", "REVERT_HEAD", "reftable/tables.list"}) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "ledger/log.hpp"
+#include "ledger/log_memory.hpp"
 #include "ledger/snapshot.hpp"
 
 namespace okstra {
@@ -35,7 +36,16 @@ bool Task::exists() const {
   return fs::exists(log_path()) && !fs::is_empty(log_path());
 }
 
+Task Task::remembering() const {
+  auto copy = *this;
+  copy.memory_ = std::make_shared<LogMemory>();
+  return copy;
+}
+
 TaskState Task::load() const {
+  if (memory_) {
+    return memory_->load(*this);
+  }
   return fold(parse_rows(read_if_present(log_path()).value_or(""), log_path()));
 }
 

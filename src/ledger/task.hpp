@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,8 @@
 namespace okstra {
 
 inline constexpr std::string_view log_name = "consumers.jsonl";
+
+class LogMemory;
 
 /// A task's state directory, which need not exist yet.
 class Task {
@@ -26,6 +29,9 @@ class Task {
   [[nodiscard]] Path output_path(std::string_view name) const;
 
   [[nodiscard]] bool exists() const;
+
+  /// The same task, for a command that loads it again and again. Its copies share what it knows.
+  [[nodiscard]] Task remembering() const;
 
   /// Takes no lock.
   [[nodiscard]] TaskState load() const;
@@ -44,6 +50,7 @@ class Task {
   Path common_dir_;
   TaskKey key_;
   Path state_dir_;
+  std::shared_ptr<LogMemory> memory_;
 };
 
 /// The tasks that have a log, in order of key.

@@ -16,8 +16,9 @@ bool is_conventional(std::string_view subject) {
                   type);
 }
 
-/// By the commits under the base, and those that the plan itself means to make.
-bool has_conventional_commits(const Git& git, const TaskState& state) {
+}  // namespace
+
+CommitStyle commit_style(const Git& git, const TaskState& state) {
   auto subjects = split_list(git.attempt({"log", "-20", "--no-merges", "--no-show-signature",
                                           "--format=%s", state.approved().base, "--"})
                                  .out,
@@ -27,18 +28,17 @@ bool has_conventional_commits(const Git& git, const TaskState& state) {
   }
   std::erase(subjects, "");
   const auto count = std::ranges::count_if(subjects, is_conventional);
-  return count > 0 && 2 * count >= std::ssize(subjects);
+  return count > 0 && 2 * count >= std::ssize(subjects) ? CommitStyle::conventional
+                                                        : CommitStyle::plain;
 }
 
-}  // namespace
-
-std::string default_commit_message(const Git& git, const TaskState& state, const Stage& stage) {
+std::string default_commit_message(CommitStyle style, const TaskState& state, const Stage& stage) {
   const bool is_fix = state.progress(stage.id).fix.has_value();
   if (auto planned = is_fix ? "" : planned_commit_message(stage); !planned.empty()) {
     return planned;
   }
   const auto title = single_line(stage.title);
-  if (!has_conventional_commits(git, state)) {
+  if (style == CommitStyle::plain) {
     return single_line(fmt::format("Stage {}: {}", stage.id, title));
   }
   // commitlint wants a short subject that starts in lower case and has no full stop.

@@ -7,8 +7,13 @@
 
 namespace okstra {
 
+enum class CommitStyle { plain, conventional };
+
+/// By the commits under the base, and those that the plan itself means to make.
+CommitStyle commit_style(const Git& git, const TaskState& state);
+
 /// For a stage whose worker proposed none: the plan's, or else one that names the stage. That is a
 /// Conventional Commit if the project's are, since a hook may well insist on it.
-std::string default_commit_message(const Git& git, const TaskState& state, const Stage& stage);
+std::string default_commit_message(CommitStyle style, const TaskState& state, const Stage& stage);
 
 }  // namespace okstra

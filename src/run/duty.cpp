@@ -9,13 +9,18 @@ std::string review_duty(std::string_view stage) {
   return fmt::format("review-{}", stage);
 }
 
+bool is_left_to_another(const TaskState& state, std::string_view duty, Manners manners) {
+  const auto* holder = state.holder_of(duty);
+  return manners == Manners::yield && holder != nullptr && holder->is_elsewhere();
+}
+
 std::optional<Duty> Duty::try_take(Session& session, std::string_view name, Manners manners) {
   auto lock = Lock::try_acquire(session.task.lock_path(name));
   return lock ? claim(session, std::move(*lock), name, manners, {}) : std::nullopt;
 }
 
 std::optional<Duty> Duty::await(Session& session, std::string_view name, Manners manners,
-                                const std::function<bool()>& is_moot) {
+                                const StateTest& is_moot) {
   return claim(session, Lock::acquire(session.task.lock_path(name)), name, manners, is_moot);
 }
 
@@ -31,18 +36,19 @@ Duty Duty::take(Session& session, std::string_view name, Manners manners) {
 }
 
 std::optional<Duty> Duty::claim(Session& session, Lock lock, std::string_view name, Manners manners,
-                                const std::function<bool()>& is_moot) {
+                                const StateTest& is_moot) {
   Duty duty(std::move(lock), name);
   if (!session.is_shared()) {
     return duty;
   }
   auto own = std::make_unique<Session>(session.fork());
   const bool is_ours = own->transact([&](Transaction& transaction) {
-    const auto* holder = transaction.state().holder_of(name);
-    const bool is_taken = holder != nullptr && holder->is_elsewhere();
-    if ((is_taken && manners == Manners::yield) || (is_moot && is_moot())) {
+    const auto& state = transaction.state();
+    if (is_left_to_another(state, name, manners) || (is_moot && is_moot(state))) {
       return false;
     }
+    const auto* holder = state.holder_of(name);
+    const bool is_taken = holder != nullptr && holder->is_elsewhere();
     transaction.record(DutyMoved{
         .duty = duty.name_, .held = true, .taken_from = is_taken ? holder->describe() : ""});
     return true;
@@ -61,7 +67,7 @@ Duty::~Duty() {
   auto& session = *shared_through_;
   try {
     // Whoever concludes next builds on this result, which must not displace a verified one.
-    const auto result = name_ == conclusion_duty && !verified_elsewhere(session)
+    const auto result = name_ == conclusion_duty && !verified_elsewhere(session.task.load())
                             ? session.workspace.branch_tip(session.task.key().result_branch())
                             : Oid();
     session.record(DutyMoved{.duty = name_, .result = result});

@@ -16,17 +16,22 @@ inline constexpr std::string_view conclusion_duty = "conclusion";
 /// Reviewing one stage, under per-task review.
 std::string review_duty(std::string_view stage);
 
+/// Whether it is held by another clone, which these manners would leave it to.
+bool is_left_to_another(const TaskState& state, std::string_view duty, Manners manners);
+
 /// Work that one run does at a time. A kernel lock keeps it from the others in this clone and, with
 /// a remote, a row keeps it from other clones. A clone that is killed keeps its duty, and resumes.
 class Duty {
  public:
+  using StateTest = std::function<bool(const TaskState&)>;
+
   /// Nothing if anyone holds it.
   static std::optional<Duty> try_take(Session& session, std::string_view name, Manners manners);
 
   /// Waits for the runs of this clone, and gives nothing if another clone holds it, or if `is_moot`
   /// says so once the others' rows have been fetched.
   static std::optional<Duty> await(Session& session, std::string_view name, Manners manners,
-                                   const std::function<bool()>& is_moot = {});
+                                   const StateTest& is_moot = {});
 
   /// The same, with a refusal in place of nothing.
   static Duty take(Session& session, std::string_view name, Manners manners);
@@ -39,7 +44,7 @@ class Duty {
   Duty(Lock lock, std::string_view name) : lock_(std::move(lock)), name_(name) {}
 
   static std::optional<Duty> claim(Session& session, Lock lock, std::string_view name,
-                                   Manners manners, const std::function<bool()>& is_moot);
+                                   Manners manners, const StateTest& is_moot);
 
   Lock lock_;
   std::string name_;

@@ -43,7 +43,9 @@ class StageRun {
         directive_(run.options.directive) {}
 
   void drive(const Reservation& reservation) {
-    end_job(state_.progress(id_).start.worktree);
+    if (const auto& progress = state_.progress(id_); progress.was_prepared) {
+      end_job(progress.start.worktree);  // A run that was killed may have left its worker there.
+    }
     activity_.step("preparing");
     prepare_stage(session_, reservation, Commands::run);
     for (state_ = session_.task.load(); !state_.is(Status::done, id_);
@@ -186,7 +188,7 @@ class StageRun {
       }
     }
     if (handover.message.empty()) {
-      handover.message = default_commit_message(session_.workspace.git(), state_, stage());
+      handover.message = default_commit_message(run_.commit_style, state_, stage());
     }
     return handover;
   }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "run/commit_message.hpp"
 #include "run/dispatcher.hpp"
 #include "stage/session.hpp"
 
@@ -29,6 +30,7 @@ struct RunOptions {
 struct Run {
   RunOptions options;
   Monitor* monitor;
+  CommitStyle commit_style = CommitStyle::plain;
 
   [[nodiscard]] Mode mode(const Plan& plan) const {
     return options.mode.value_or(plan.mode.value_or(Mode::single));

@@ -98,7 +98,9 @@ bool retry_after(Session& session, const Run& run, const Verified& outcome, Rese
 
 class PlanRun {
  public:
-  PlanRun(Session& session, Run run) : session_(session), run_(std::move(run)) {}
+  PlanRun(Session& session, Run run) : session_(session), run_(std::move(run)) {
+    run_.commit_style = commit_style(session.workspace.git(), session.task.load());
+  }
 
   RunResult run() {
     while (true) {
@@ -124,8 +126,10 @@ class PlanRun {
  private:
   /// Nothing if there are stages to run again first.
   std::optional<RunResult> conclude() {
-    const auto is_over = [&] { return verified_elsewhere(session_).has_value(); };
-    if (!duty_ && !is_over()) {
+    const auto is_over = [](const TaskState& state) {
+      return verified_elsewhere(state).has_value();
+    };
+    if (!duty_ && !is_over(session_.task.load())) {
       if (auto duty = Duty::await(session_, conclusion_duty, run_.options.manners, is_over)) {
         duty_.emplace(std::move(*duty));
       } else {
@@ -133,7 +137,7 @@ class PlanRun {
       }
     }
     const auto state = session_.task.load();
-    if (const auto outcome = verified_elsewhere(session_)) {
+    if (const auto outcome = verified_elsewhere(state)) {
       announce_verified_elsewhere(session_, *outcome);
       return RunResult{std::get<Verified>(outcome->event), implementation_report(session_, state)};
     }
@@ -203,6 +207,7 @@ auto keeping_record(Session& session, auto work) {
 
 RunResult run_plan(Session& session, const Run& run) {
   forbid_to_workers("start a run");
+  session.task = session.task.remembering();
   fetch_rows(session.workspace, session.task);
   const auto state = session.task.load();
   require_consent(session.task, state.approved());

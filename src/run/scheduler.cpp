@@ -42,6 +42,10 @@ Strings candidates(const TaskState& state) {
   return ids;
 }
 
+bool is_only_the_conclusion_left(const TaskState& state) {
+  return state.unfinished().empty() && awaiting_review(state).empty();
+}
+
 class Scheduler {
  public:
   Scheduler(Session& session, const Run& run) : session_(session), run_(run), vigil_(session) {}
@@ -69,15 +73,16 @@ class Scheduler {
   /// False if none is to come, from this run's jobs or from other clones.
   bool wait_for_change() {
     const bool has_room = only_.empty() && !stops_.halts_all() && jobs_.size() < run_.options.jobs;
-    const auto awaited =
-        has_room && session_.is_shared() ? work_elsewhere(session_.task.load()) : Strings();
-    if (has_room && has_heard_news_since_putting_off()) {
+    const bool heeds_others = has_room && session_.is_shared();
+    const auto state = session_.task.load();
+    const auto awaited = heeds_others ? work_elsewhere(state) : Strings();
+    if (heeds_others && has_heard_news_since_putting_off(state)) {
       put_off_.clear();
       return true;
     }
     if (jobs_.size() == 0) {
       // The others may be waiting for the very stage that has stopped here.
-      if (awaited.empty() || !stopped_.empty() || is_only_the_conclusion_left()) {
+      if (awaited.empty() || !stopped_.empty() || is_only_the_conclusion_left(state)) {
         return false;
       }
       vigil_.keep(awaited);
@@ -93,19 +98,13 @@ class Scheduler {
   }
 
   /// The fetch for one stage may have shown that another, which was put off, is free again.
-  bool has_heard_news_since_putting_off() {
-    if (put_off_.empty() || !session_.is_shared()) {
+  bool has_heard_news_since_putting_off(const TaskState& state) {
+    if (put_off_.empty()) {
       return false;
     }
-    const auto state = session_.task.load();
     const auto is_put_off = [&](const auto& id) { return put_off_.contains(id); };
     return std::exchange(rows_heard_, state.rows.size()) != state.rows.size() &&
            std::ranges::any_of(candidates(state), is_put_off);
-  }
-
-  [[nodiscard]] bool is_only_the_conclusion_left() const {
-    const auto state = session_.task.load();
-    return state.unfinished().empty() && awaiting_review(state).empty();
   }
 
   void start_named(const std::string& id) {
@@ -146,10 +145,8 @@ class Scheduler {
              !jobs_.is_running(lead) && !stopped_.contains(id) && !put_off_.contains(id);
     };
     for (const auto& id : awaiting_review(state)) {
-      const auto* holder = state.holder_of(review_duty(id));
-      const bool is_free = holder == nullptr || !holder->is_elsewhere() ||
-                           run_.options.manners == Manners::take_over;
-      if (is_free && std::ranges::all_of(state.unit(id), is_open) && try_review(id)) {
+      if (!is_left_to_another(state, review_duty(id), run_.options.manners) &&
+          std::ranges::all_of(state.unit(id), is_open) && try_review(id)) {
         return true;
       }
     }
@@ -210,6 +207,10 @@ class Scheduler {
       if (stage.irreversible && attempts_on(state, id).empty()) {
         clear_irreversible(state, stage);
       }
+    }
+    // The reservation finds its merges made, and so keeps the other jobs from the log only briefly.
+    if (const auto& stage = state.stage(id); Board(state).readiness(stage) == Readiness::ready) {
+      std::ignore = conflict_in_base(session_, state, stage);
     }
     jobs_.start(id, [&run = run_, reservation = reserve(id), session = session_.fork()]() mutable {
       implement_stage(session, run, reservation);

@@ -34,8 +34,7 @@ void spread_out(Strings& stages, const TaskState& state) {
   }
 }
 
-std::optional<LogRow> verified_elsewhere(Session& session) {
-  const auto state = session.task.load();
+std::optional<LogRow> verified_elsewhere(const TaskState& state) {
   const auto latest = std::ranges::find_if(
       state.rows.rbegin(), state.rows.rend(),
       [](const auto& row) { return std::holds_alternative<Verified>(row.event); });
@@ -59,8 +58,7 @@ void announce_verified_elsewhere(Session& session, const LogRow& row) {
 
 void await_conclusion(Session& session) {
   Vigil vigil(session);
-  while (!verified_elsewhere(session)) {
-    const auto state = session.task.load();
+  for (auto state = session.task.load(); !verified_elsewhere(state); state = session.task.load()) {
     if (!state.unfinished().empty()) {
       return;
     }

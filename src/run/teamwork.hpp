@@ -16,7 +16,7 @@ Strings work_elsewhere(const TaskState& state);
 void spread_out(Strings& stages, const TaskState& state);
 
 /// The row in which another clone verified the task as it stands, if one did.
-std::optional<LogRow> verified_elsewhere(Session& session);
+std::optional<LogRow> verified_elsewhere(const TaskState& state);
 void announce_verified_elsewhere(Session& session, const LogRow& row);
 
 /// Returns once the clone that holds the conclusion has verified the result or opened a fix stage.

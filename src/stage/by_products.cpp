@@ -5,8 +5,6 @@
 #include <chrono>
 #include <future>
 
-#include "git/index.hpp"
-
 namespace okstra {
 namespace {
 
@@ -45,9 +43,9 @@ std::time_t written_at(const Path& path) {
   return ::lstat(path.c_str(), &status) == 0 ? status.st_mtime : 0;
 }
 
-Strings strays_since_note(const Git& git, const Scope& scope) {
+Strings strays_since_note(const Git& git, const Scope& scope, const Strings& untracked) {
   const auto before = split(read_file(run_note(git)), '\0');
-  auto made = scope.strays(untracked_paths(git));
+  auto made = scope.strays(untracked);
   std::erase_if(made, [&](const auto& path) { return std::ranges::binary_search(before, path); });
   return made;
 }
@@ -68,31 +66,31 @@ void close_abandoned_note(Session& session, const Git& git, const Scope& scope) 
     return;
   }
   const auto end = written_at(run_note(git)) + 1;
-  auto made = strays_since_note(git, scope);
+  auto made = strays_since_note(git, scope, untracked_paths(git));
   std::erase_if(made, [&](auto& path) { return written_at(git.location().top / path) > end; });
   close_note(session, git, made);
 }
 
 }  // namespace
 
-bool is_by_product(const TaskState& state, const Scope& scope, const std::string& untracked) {
-  // What one stage's commands left may be another stage's work.
-  return state.by_products.contains(untracked) && !covers(scope.patterns, untracked);
-}
-
-void noting_by_products(Session& session, const Git& git, const Scope& scope,
-                        const std::function<void()>& action) {
+Unstaged noting_by_products(Session& session, const Git& git, const Scope& scope,
+                            const Strings& untracked, const std::function<void()>& action) {
   const auto lock = Lock::acquire(run_lock(git));
   close_abandoned_note(session, git, scope);
-  write_file(run_note(git), join(untracked_paths(git), {"\0", 1}), FileKind::derived);
+  write_file(run_note(git), join(untracked, {"\0", 1}), FileKind::derived);
+  const auto take_stock = [&] {
+    auto after = find_unstaged(git);
+    close_note(session, git, strays_since_note(git, scope, after.untracked));
+    return after;
+  };
   try {
     const Heartbeat heartbeat(run_note(git));
     action();
   } catch (const Error&) {
-    close_note(session, git, strays_since_note(git, scope));
+    take_stock();
     throw;
   }
-  close_note(session, git, strays_since_note(git, scope));
+  return take_stock();
 }
 
 void note_interrupted_run(Session& session, const Git& git, const Scope& scope) {

@@ -1,23 +1,36 @@
 #include "stage/content.hpp"
 
 #include "gate/objections.hpp"
-#include "git/index.hpp"
 #include "stage/by_products.hpp"
 
 namespace okstra {
+namespace {
+
+bool is_by_product(const TaskState& state, const Scope& scope, const std::string& untracked) {
+  // What one stage's commands left may be another stage's work.
+  return state.by_products.contains(untracked) && !covers(scope.patterns, untracked);
+}
+
+}  // namespace
 
 Content read_content(Session& session, const Git& git, const Card& card) {
   note_interrupted_run(session, git, card.scope);
-  auto untracked = untracked_paths(git);
+  return content_with(session, git, card, find_unstaged(git));
+}
+
+Content content_with(Session& session, const Git& git, const Card& card, Unstaged unstaged) {
+  auto untracked = unstaged.untracked;
   if (!untracked.empty()) {
     const auto state = session.task.load();
-    std::erase_if(untracked, [&](auto& path) { return is_by_product(state, card.scope, path); });
+    std::erase_if(unstaged.untracked,
+                  [&](auto& path) { return is_by_product(state, card.scope, path); });
   }
-  if (auto objection = object_to_strays(card, card.scope.strays(untracked), "rm")) {
+  if (auto objection = object_to_strays(card, card.scope.strays(unstaged.untracked), "rm")) {
     objection->message += ", which git neither tracks nor ignores";
     throw std::move(*objection);
   }
-  return {content_tree(git, untracked), untracked};
+  auto tree = content_tree(git, unstaged);
+  return {std::move(tree), std::move(unstaged), std::move(untracked)};
 }
 
 }  // namespace okstra

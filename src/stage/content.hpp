@@ -1,5 +1,6 @@
 #pragma once
 
+#include "git/index.hpp"
 #include "ledger/card.hpp"
 #include "stage/session.hpp"
 
@@ -8,10 +9,14 @@ namespace okstra {
 /// What is in a stage's worktree now.
 struct Content {
   Oid tree;
-  Strings untracked;  ///< The new files that are part of it. By-products are not.
+  Unstaged changes;   ///< What staging it takes. By-products are no part of it.
+  Strings untracked;  ///< By-products too.
 };
 
 /// Refuses by name any untracked file outside the scope that the plan's commands did not make.
 Content read_content(Session& session, const Git& git, const Card& card);
+
+/// The same, for a caller that has just found what is unstaged.
+Content content_with(Session& session, const Git& git, const Card& card, Unstaged unstaged);
 
 }  // namespace okstra

@@ -68,9 +68,11 @@ ProcessResult commit(Session& session, const OpenStage& stage, const Content& co
                      const std::string& message) {
   const auto& branch = stage.state.progress(stage.card.stage).start.branch;
   const GitOperation operation(stage.git, locks_for_commit(stage.git.location(), branch));
-  stage_changes(operation.git(), content.untracked);
+  stage_changes(operation.git(), content.changes);
+  // git's housekeeping would repack the refs under the other stages. The user's next commit does
+  // it.
   return operation.git().attempt(
-      {"commit", "--quiet", "--cleanup=whitespace", "--file=-"},
+      {"-c", "maintenance.auto=false", "commit", "--quiet", "--cleanup=whitespace", "--file=-"},
       with_trailers(stage.git, message, {session.task.key(), stage.card.stage}));
 }
 

@@ -43,6 +43,18 @@ std::vector<Lead> leads_in_environment() {
   return leads;
 }
 
+bool is_in_a_checkout(Workspace& workspace, const Path& folder) {
+  const auto holds_it = [&](const Worktree& other) { return is_within(folder, other.path); };
+  // Few folders are in any repository at all, and a large plan has many worktrees to list.
+  for (auto above = folder; above.has_relative_path(); above = above.parent_path()) {
+    if (std::error_code unreadable; fs::is_regular_file(above / ".git", unreadable) ||
+                                    fs::exists(above / ".git/HEAD", unreadable)) {
+      return std::ranges::any_of(workspace.repository().worktrees(), holds_it);
+    }
+  }
+  return false;
+}
+
 std::string setup_for(const Lead& lead, const Path& worktree) {
   if (const auto setup = propose_environment(files_on_disk(worktree)).setup; !setup.empty()) {
     return shell_quote(setup);
@@ -54,12 +66,10 @@ std::string setup_for(const Lead& lead, const Path& worktree) {
 }  // namespace
 
 std::optional<std::string> foreign_code_warning(Workspace& workspace, const Path& worktree) {
-  const auto checkouts = workspace.repository().worktrees();
   for (const auto& lead : leads_in_environment()) {
     std::error_code unreadable;
     const auto folder = fs::weakly_canonical(lead.folder, unreadable);
-    const auto holds_it = [&](const Worktree& other) { return is_within(folder, other.path); };
-    if (!unreadable && !is_within(folder, worktree) && std::ranges::any_of(checkouts, holds_it)) {
+    if (!unreadable && !is_within(folder, worktree) && is_in_a_checkout(workspace, folder)) {
       return fmt::format(
           "{} leads to '{}', in another checkout of this repository, so the tests may run that "
           "checkout's code\nhint: give each worktree its own, and test with that: git okstra "

@@ -15,6 +15,15 @@ Strings files_of(Session& session, const TaskState& state, const std::string& id
   return session.workspace.repository().changed_paths(progress.start.base, progress.done.head);
 }
 
+std::vector<Oid> heads_of(const TaskState& state, const Strings& stages) {
+  std::vector<Oid> heads;
+  heads.reserve(stages.size());
+  for (const auto& id : stages) {
+    heads.push_back(state.progress(id).done.head);
+  }
+  return heads;
+}
+
 Strings merge_order(Session& session, const TaskState& state, const Strings& stages) {
   if (stages.size() < 2) {
     return stages;
@@ -54,7 +63,8 @@ Merged merge_one(Workspace& workspace, const Oid& ours, const Oid& theirs,
   if (!merged.conflicts.empty()) {
     return {ours, Conflict{.ours = ours, .theirs = theirs, .paths = std::move(merged.conflicts)}};
   }
-  return {commit_tree(workspace.git(), merged.tree, {ours, theirs}, message, Authorship::user)};
+  return {commit_tree(workspace.git(), merged.tree, {ours, theirs}, message,
+                      users_authorship(workspace.config()))};
 }
 
 /// A commit of the stage's work that has its base as a parent, and the same one for every merge
@@ -66,7 +76,7 @@ Oid join_to_base(Session& session, const Progress& progress, const std::string& 
   const auto make = [&](Authorship authorship) {
     return commit_tree(workspace.git(), progress.done.tree, parents, message, authorship);
   };
-  if (!workspace.config().flag("commit.gpgSign")) {
+  if (users_authorship(workspace.config()) != Authorship::signer) {
     return make(Authorship::scratch);
   }
   const auto lock = Lock::acquire(session.task.state_dir() / "locks" / "joins");
@@ -77,7 +87,7 @@ Oid join_to_base(Session& session, const Progress& progress, const std::string& 
       return known->id;
     }
   }
-  auto joined = make(Authorship::user);
+  auto joined = make(Authorship::signer);
   write_file(note, joined + '\n');
   return joined;
 }
@@ -112,12 +122,7 @@ Merged merge_stage(Session& session, const TaskState& state, const Oid& ours,
 /// of them conflicts.
 std::optional<Merged> merge_tips(Session& session, const TaskState& state, const Oid& onto,
                                  const Strings& order) {
-  std::vector<Oid> heads;
-  heads.reserve(order.size());
-  for (const auto& id : order) {
-    heads.push_back(state.progress(id).done.head);
-  }
-  const auto tips = independent_commits(session.workspace.git(), heads);
+  const auto tips = session.workspace.repository().independent_commits(heads_of(state, order));
   Merged merged{onto};
   for (const auto& id : order) {
     if (!merged.conflict && contains(tips, state.progress(id).done.head)) {
@@ -170,10 +175,8 @@ void refuse_if_checked_out(Workspace& workspace, const std::string& branch) {
   }
 }
 
-}  // namespace
-
-Merged merge_stages(Session& session, const TaskState& state, const Oid& onto,
-                    const Strings& stages) {
+Merged merge_anew(Session& session, const TaskState& state, const Oid& onto,
+                  const Strings& stages) {
   const auto order = merge_order(session, state, stages);
   const auto at_once = merge_tips(session, state, onto, order);
   auto merged = at_once ? *at_once : merge_each(session, state, onto, order);
@@ -190,10 +193,31 @@ Merged merge_stages(Session& session, const TaskState& state, const Oid& onto,
   return merged;
 }
 
+}  // namespace
+
+Merged merge_stages(Session& session, const TaskState& state, const Oid& onto,
+                    const Strings& stages) {
+  const auto& approval = state.approved();
+  const auto recipe = fmt::format("{} {} {} {}", approval.snapshot, approval.base, onto,
+                                  join(heads_of(state, stages), " "));
+  if (const auto made = session.merges.find(recipe); made != session.merges.end()) {
+    return {made->second};
+  }
+  auto merged = merge_anew(session, state, onto, stages);
+  if (!merged.conflict) {
+    session.merges.emplace(recipe, merged.commit);
+  }
+  return merged;
+}
+
 Merged merge_result(Session& session, const TaskState& state) {
   const auto result = session.workspace.branch_tip(session.task.key().result_branch());
-  return merge_stages(session, state, result.empty() ? state.approved().base : result,
-                      state.ids_with(Status::done));
+  const auto& base = state.approved().base;
+  if (!result.empty() && stages_missing_from(session, state, result).empty() &&
+      session.workspace.repository().is_ancestor(base, result)) {
+    return {result};
+  }
+  return merge_stages(session, state, result.empty() ? base : result, state.ids_with(Status::done));
 }
 
 ConflictError::ConflictError(Conflict cause)
@@ -224,9 +248,18 @@ Oid integrate(Session& session) {
 
 Strings stages_missing_from(Session& session, const TaskState& state, const Oid& commit) {
   auto ids = state.ids_with(Status::done);
+  if (commit.empty()) {
+    return ids;
+  }
+  auto& repository = session.workspace.repository();
+  std::set<Oid> outside;
+  for (const auto& found : repository.history(heads_of(state, ids), {commit})) {
+    outside.insert(found.id);
+  }
+  // One walk clears most stages. Where clocks were wrong it finds too many, so the rest are asked.
   std::erase_if(ids, [&](const auto& id) {
-    return !commit.empty() &&
-           session.workspace.repository().is_ancestor(state.progress(id).done.head, commit);
+    const auto& head = state.progress(id).done.head;
+    return !outside.contains(head) || repository.is_ancestor(head, commit);
   });
   return ids;
 }

@@ -14,6 +14,7 @@ struct Merged {
 
 /// Merges the task's base and these done stages into `onto`, without a checkout and without moving
 /// a ref: resolved conflicts first, then dependencies, then fewest files, then plan order.
+/// A session makes each clean merge only once.
 Merged merge_stages(Session& session, const TaskState& state, const Oid& onto,
                     const Strings& stages);
 

@@ -102,20 +102,12 @@ Merged base_of(Session& session, const TaskState& state, const Stage& stage) {
 
 /// git keeps no branch below another one's name.
 std::optional<std::string> branch_in_the_way(Workspace& workspace, const std::string& branch) {
-  Strings names;
-  Strings any_of_them{"rev-list", "--no-walk", "--ignore-missing"};
   for (Path name = branch; !name.empty(); name = name.parent_path()) {
-    names.push_back(name);
-    any_of_them.push_back(branch_ref(name.native()));
+    if (!workspace.branch_tip(name).empty()) {
+      return name;
+    }
   }
-  any_of_them.emplace_back("--");
-  // To look up a branch that is not there costs a process, so one asks about them all.
-  if (workspace.git().run(any_of_them).empty()) {
-    return std::nullopt;
-  }
-  const auto found = std::ranges::find_if(
-      names, [&](const auto& name) { return !workspace.branch_tip(name).empty(); });
-  return found == names.end() ? std::nullopt : std::optional(*found);
+  return std::nullopt;
 }
 
 /// Neither the branch nor the folder of a new stage may be someone else's.

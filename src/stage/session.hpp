@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string_view>
 
 #include "ledger/carry.hpp"
@@ -26,6 +27,8 @@ struct Session {
   Task task;
   User* user;
   Paperwork paperwork;
+  /// What merge_stages() has made, by all that it was made of.
+  std::map<std::string, Oid> merges;
 
   /// For a decision, which the team has to agree on; see ledger/transaction.hpp.
   auto transact(auto decide) { return okstra::transact(workspace, task, std::move(decide)); }
@@ -40,7 +43,7 @@ struct Session {
   void share();
 
   /// The same, for another thread.
-  [[nodiscard]] Session fork() const { return {Workspace(workspace.git()), task, user, paperwork}; }
+  [[nodiscard]] Session fork() const { return {workspace.fork(), task, user, paperwork}; }
 };
 
 /// Whether a stage or a duty is taken even from another clone that holds it.

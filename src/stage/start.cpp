@@ -18,8 +18,9 @@ void run_opening_commands(Session& session, const TaskState& state, const Stage&
                           const Git& git) {
   const auto site = consented_site(session, state, git, stage.id);
   end_job(site.job());  // A start that was killed may have left them running.
+  const Scope listed{scope_of(stage, state.plan).patterns};
   try {
-    noting_by_products(session, git, {scope_of(stage, state.plan).patterns}, [&] {
+    noting_by_products(session, git, listed, untracked_paths(git), [&] {
       run_setup(site, state.plan);
       // They describe the stage before its work, and may well fail after some of it.
       if (!state.progress(stage.id).was_prepared) {

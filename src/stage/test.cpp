@@ -1,6 +1,7 @@
 #include "stage/test.hpp"
 
 #include "gate/objections.hpp"
+#include "git/index.hpp"
 #include "stage/by_products.hpp"
 #include "stage/site.hpp"
 #include "stage/worktree.hpp"
@@ -14,10 +15,10 @@ Tested test_content(Session& session, const OpenStage& stage, const Site& site, 
   const auto& [state, card, git] = stage;
   for (bool is_rerun = false;; is_rerun = true) {
     Receipt receipt{.tree = before.tree, .stage = card.stage, .at = timestamp()};
-    noting_by_products(session, git, stage.card.scope, [&] {
+    auto unstaged = noting_by_products(session, git, stage.card.scope, before.untracked, [&] {
       receipt.validation = run_commands(site, stage.card.post, "post command");
     });
-    auto after = read_content(session, git, card);
+    auto after = content_with(session, git, card, std::move(unstaged));
     if (after.tree == before.tree) {
       write_receipt(session.task, receipt);
       return {std::move(after), std::move(receipt)};
@@ -53,7 +54,8 @@ Tested test_stage(Session& session, const OpenStage& stage) {
   const auto& [state, card, git] = stage;
   const auto site = consented_site(session, state, git, card.stage);
   if (state.progress(card.stage).needs_setup) {
-    noting_by_products(session, git, {card.scope.patterns}, [&] { run_setup(site, state.plan); });
+    noting_by_products(session, git, {card.scope.patterns}, untracked_paths(git),
+                       [&] { run_setup(site, state.plan); });
     session.record(Prepared{card.stage});
   }
   return test_content(session, stage, site, read_content(session, git, card));

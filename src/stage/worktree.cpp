@@ -8,6 +8,7 @@
 #include "util/error.hpp"
 #include "util/hash.hpp"
 #include "util/job.hpp"
+#include "util/path_names.hpp"
 
 namespace okstra {
 namespace {
@@ -44,8 +45,10 @@ void forget_worktree_at(Workspace& workspace, const Path& path) {
 Git add_worktree(Workspace& workspace, const Path& path, const std::string& branch,
                  const Oid& commit) {
   const auto lock = lock_worktrees(workspace);
-  forget_worktree_at(workspace, path);
-  make_directories(path.parent_path());
+  // An entry that still leads to this folder would pass it for a worktree, whatever it holds now.
+  if (fs::exists(path)) {
+    forget_worktree_at(workspace, path);
+  }
   const GitOperation operation(workspace.git(), {});
   open_repository(operation.git(), workspace.config())->add_worktree(path, branch, commit);
   return Git::at(path);
@@ -67,7 +70,9 @@ void fill(Workspace& workspace, const Path& origin, const Git& worktree, const S
 Git make_checkout(Workspace& workspace, const Task& task, const Path& path, const Oid& commit) {
   recover_git_operations(workspace.location());
   end_job(path.native());
-  remove_worktree(workspace, path);
+  if (is_present(path)) {
+    remove_worktree(workspace, path);
+  }
   auto git = add_worktree(workspace, path, "", commit);
   const auto state = task.load();
   const auto& origin = state.created.origin;
@@ -77,13 +82,9 @@ Git make_checkout(Workspace& workspace, const Task& task, const Path& path, cons
 }
 
 std::optional<Git> repository_at(const Path& top) {
-  try {
-    auto git = Git::at(top);
-    std::error_code missing;
-    return fs::equivalent(git.location().top, top, missing) ? std::optional(git) : std::nullopt;
-  } catch (const Error&) {
-    return std::nullopt;
-  }
+  auto git = work_tree_around(top);
+  std::error_code missing;
+  return git && fs::equivalent(git->location().top, top, missing) ? git : std::nullopt;
 }
 
 Path checkout_lock(const Path& path) {

@@ -40,6 +40,19 @@ class PendingFile {
     }
   }
 
+  /// The same, for a file that need not reach the disk: ext4 starts writing out one that is renamed
+  /// over another, and not one that trades places with it.
+  void commit_lazily() const {
+#ifdef RENAME_EXCHANGE
+    if (std::error_code missing; fs::is_regular_file(destination_, missing) &&
+                                 ::renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD,
+                                             destination_.c_str(), RENAME_EXCHANGE) == 0) {
+      return;
+    }
+#endif
+    commit();
+  }
+
  private:
   static Path unique_sibling(const Path& path) {
     static std::atomic<unsigned> count;
@@ -76,7 +89,7 @@ void write_file(const Path& path, std::string_view bytes, FileKind kind) {
   const auto file = pending.open(kind == FileKind::executable ? 0777 : 0666);
   file.write_all(bytes);
   if (kind == FileKind::derived) {
-    pending.commit();
+    pending.commit_lazily();
     return;
   }
   file.sync();

@@ -1,8 +1,12 @@
 #include "util/job.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <csignal>
+#include <iterator>
 #include <map>
 #include <thread>
 #include <vector>
@@ -15,22 +19,37 @@
 namespace okstra {
 namespace {
 
-/// Empty if the process has gone or is someone else's.
-std::string read_process_file(const Path& path) {
-  try {
-    return read_file(path);
-  } catch (const Error&) {
-    return {};
+/// Empty if the process has gone or is someone else's. Most are, so this throws nothing for them.
+std::string read_process_file(pid_t pid, std::string_view name) {
+  const Descriptor file(
+      ::open(fmt::format("/proc/{}/{}", pid, name).c_str(), O_RDONLY | O_CLOEXEC));
+  std::string text;
+  std::array<char, 4096> buffer{};
+  for (ssize_t count = 0;
+       file && (count = ::read(file.number(), buffer.data(), buffer.size())) > 0;) {
+    text.append(buffer.data(), static_cast<std::size_t>(count));
   }
+  return text;
 }
 
 pid_t parse_pid(std::string_view text) {
   return static_cast<pid_t>(parse_integer(text).value_or(0));
 }
 
+std::vector<pid_t> other_processes() {
+  const auto self = ::getpid();
+  std::vector<pid_t> pids;
+  for (const auto& entry : list_directory("/proc")) {
+    if (const auto pid = parse_pid(entry.filename().native()); pid != 0 && pid != self) {
+      pids.push_back(pid);
+    }
+  }
+  return pids;
+}
+
 /// The parent of a living process, else 0. `stat` reads "pid (name) state parent ...".
-pid_t living_parent(const Path& process) {
-  const auto stat = read_process_file(process / "stat");
+pid_t living_parent(pid_t pid) {
+  const auto stat = read_process_file(pid, "stat");
   const auto fields = split_list(std::string_view(stat).substr(stat.rfind(')') + 1), " ");
   return fields.size() < 2 || fields[0] == "Z" ? 0 : parse_pid(fields[1]);
 }
@@ -43,17 +62,17 @@ std::string job_mark(std::string_view job) {
 
 std::set<pid_t> job_members(std::string_view job) {
   const auto mark = job_mark(job) + '=';
-  std::map<pid_t, std::vector<pid_t>> children;
+  const auto others = other_processes();
   std::vector<pid_t> pending;
-  for (const auto& process : list_directory("/proc")) {
-    const auto pid = parse_pid(process.filename().native());
-    if (pid == 0 || pid == ::getpid()) {
-      continue;
-    }
-    children[living_parent(process)].push_back(pid);
-    if (read_process_file(process / "environ").find(mark) != std::string::npos) {
-      pending.push_back(pid);
-    }
+  std::ranges::copy_if(others, std::back_inserter(pending), [&](pid_t pid) {
+    return read_process_file(pid, "environ").find(mark) != std::string::npos;
+  });
+  if (pending.empty()) {
+    return {};
+  }
+  std::map<pid_t, std::vector<pid_t>> children;
+  for (const auto pid : others) {
+    children[living_parent(pid)].push_back(pid);
   }
   std::set<pid_t> members;
   while (!pending.empty()) {

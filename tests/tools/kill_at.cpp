@@ -110,6 +110,12 @@ int rename(const char* from, const char* to) noexcept {
   return step_then<int(const char*, const char*)>("rename", in_git ? from : to)(from, to);
 }
 
+int renameat2(int from_folder, const char* from, int to_folder, const char* to,
+              unsigned flags) noexcept {
+  return step_then<int(int, const char*, int, const char*, unsigned)>("renameat2", to)(
+      from_folder, from, to_folder, to, flags);
+}
+
 int remove(const char* path) noexcept {
   return step_then<int(const char*)>("remove", path)(path);
 }

@@ -37,12 +37,14 @@ Path published_list(const Task& task) {
   return task.state_dir() / "published-reviews";
 }
 
+/// These are copies of the kept report. If a power cut spoils one, the audit says how to restore
+/// it.
 void publish(const Path& folder, const Verdict& verdict, std::string_view report) {
-  write_if_changed(folder / report_file(verdict), report);
+  write_if_changed(folder / report_file(verdict), report, FileKind::derived);
   if (passes(verdict.judgement)) {
     fs::remove(folder / feedback_file(verdict));
   } else {
-    write_if_changed(folder / feedback_file(verdict), report);
+    write_if_changed(folder / feedback_file(verdict), report, FileKind::derived);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "gate/objections.hpp"
 #include "gate/push_input.hpp"
 #include "gate/trailers.hpp"
+#include "git/sample.hpp"
 #include "support/catch.hpp"
 #include "support/helpers.hpp"
 
@@ -42,6 +43,19 @@ TEST_CASE("trailers name stages, also in a squash, and prose does not") {
   CHECK(names[1].task.stage_branch(names[1].stage) == "okstra/a/c/stage-T2");
   CHECK(stages_in_trailers("Explain Okstra-Task: a/b\nOkstra-Stage: 1").empty());
   CHECK(stages_in_trailers("Okstra-Task: ../b\nOkstra-Stage: 1").empty());
+}
+
+TEST_CASE("a message gets the trailers that git would give it") {
+  const Sample sample;
+  const std::string own = "Okstra-Task: a/b\nOkstra-Stage: 1\n";
+  for (const auto& message :
+       Strings{"One line\n", "fix: looks like a trailer\n", "Subject\n\n" + own, "Subject\n" + own,
+               "Subject\n\nBody\n", "Subject\n\nSigned-off-by: Ann <ann@example.com>\n"}) {
+    CHECK(with_trailers(sample.git, message, {TaskKey::parse("a/b"), "1"}) ==
+          sample.git.output({"interpret-trailers", "--if-exists=doNothing",
+                             "--trailer=Okstra-Task: a/b", "--trailer=Okstra-Stage: 1"},
+                            message));
+  }
 }
 
 TEST_CASE("HEAD may leave the stage's branch only to rebase it") {

@@ -1,5 +1,7 @@
 #include "git/index.hpp"
 
+#include <random>
+
 #include "git/sample.hpp"
 #include "git/surroundings.hpp"
 #include "support/catch.hpp"
@@ -88,16 +90,61 @@ TEST_CASE("the content tree sees every edit, and is what staging gives") {
   sample.commit("echo 1 >a");
   sample.sh(script);
   const auto index = read_file(sample.git.index_file());
-  const auto untracked = untracked_paths(sample.git);
+  const auto unstaged = find_unstaged(sample.git);
 
   CHECK(uncommitted_paths(sample.git) == Strings{"a"});
   sample.sh("echo 1 >by-product");
-  const auto tree = content_tree(sample.git, untracked);
+  const auto tree = content_tree(sample.git, unstaged);
   CHECK(read_file(sample.git.index_file()) == index);
   CHECK(sample.open()->read_file(tree, "a") == "2\n");
   CHECK(sample.open()->list_files(tree, "") == Strings{"a"});
-  stage_changes(sample.git, untracked);
+  stage_changes(sample.git, unstaged);
   CHECK(staged_tree(sample.git) == tree);
+}
+
+TEST_CASE("the content tree is stored, whether it is new or known") {
+  const Sample sample;
+  sample.commit("mkdir d; echo 1 >d/a");
+  for (const std::string text : {"1", "2", "2", "1"}) {
+    sample.sh("echo " + text + " >d/a");
+    CHECK(sample.sh("git cat-file blob " + content_tree(sample.git, find_unstaged(sample.git)) +
+                    ":d/a") == text);
+  }
+}
+
+TEST_CASE("after any changes, the content tree is the one that `git add --all` gives") {
+  const Strings changes{"echo 9 >$f",
+                        "echo longer >$f",
+                        "printf '1\\r\\n' >$f",
+                        "touch $f",
+                        "chmod +x $f",
+                        "rm -rf $f",
+                        "rm -rf $f; mkdir $f; echo 1 >$f/new",
+                        "rm -rf $f; echo 1 >$f",
+                        "rm -rf $f; ln -s e $f",
+                        "mv $f moved; ln -s moved $f",
+                        "git add $f",
+                        "git add -N $f",
+                        "git rm -rq --cached $f",
+                        "git -C sub commit -q --allow-empty -m More"};
+  const Strings files{"a", "d", "d/a", "e/a", "link", "new"};
+  const Sample sample;
+  sample.commit(
+      "mkdir d e; echo 1 >a; echo 2 >d/a; echo 3 >e/a; ln -s a link; echo '* text' "
+      ">.gitattributes\n"
+      "git init -q sub; git -C sub commit -q --allow-empty -m Sub");
+  std::mt19937 random(1);
+  for (int round = 0; round < 80; ++round) {
+    std::string script = "git reset -q --hard; git clean -qfd\n";
+    for (auto left = 1 + (random() % 3); left > 0; --left) {
+      const auto& file = files[random() % files.size()];
+      script += fmt::format("(f={}; {}) || :\n", file, changes[random() % changes.size()]);
+    }
+    CAPTURE(script);
+    sample.sh(script);
+    const auto tree = content_tree(sample.git, find_unstaged(sample.git));
+    REQUIRE(tree == sample.sh("git add --all; git write-tree"));
+  }
 }
 
 TEST_CASE("merges and rebases under way are noticed") {

@@ -1,5 +1,6 @@
 #include "git/index.hpp"
 #include "git/merge.hpp"
+#include "git/patch.hpp"
 #include "git/sample.hpp"
 #include "support/catch.hpp"
 #include "support/helpers.hpp"
@@ -217,7 +218,11 @@ TEST_CASE("merges name their conflicts and obey merge drivers") {
   const auto merged = merge_trees(sample.git, ours, theirs);
   CHECK(merged.conflicts.empty());
   CHECK(sample.open()->read_file(merged.tree, "a") == "1\n2\n");
-  CHECK(independent_commits(sample.git, {theirs, base, ours, theirs}) == Strings{theirs, ours});
+  for (const char* backend : {"libgit2", "git"}) {
+    const auto repository = sample.open(backend);
+    CHECK(repository->independent_commits({theirs, base, ours, theirs}) == Strings{theirs, ours});
+    CHECK(repository->independent_commits({base, ours, theirs}) == Strings{ours, theirs});
+  }
 
   sample.sh("git merge -q --no-edit main");
   CHECK(commits_made_on(sample.git, "side") == Strings{sample.sh("git rev-parse HEAD"), theirs});
@@ -225,8 +230,11 @@ TEST_CASE("merges name their conflicts and obey merge drivers") {
 
   sample.sh("git config commit.gpgSign true; git config gpg.program false");
   CHECK(!commit_tree(sample.git, merged.tree, {ours}, "M", Authorship::scratch).empty());
-  CHECK(mentions(
-      failure_of([&] { commit_tree(sample.git, merged.tree, {}, "M", Authorship::user); }), "gpg"));
+  CHECK(mentions(failure_of([&] {
+                   commit_tree(sample.git, merged.tree, {}, "M",
+                               users_authorship(Config(sample.git)));
+                 }),
+                 "gpg"));
 }
 
 TEST_CASE("work counts as merged however it got there") {
@@ -246,6 +254,59 @@ TEST_CASE("work counts as merged however it got there") {
   const auto target = sample.commit("{ :\n" + script + "\n} >/dev/null");
   INFO(script);
   CHECK(is_merged(sample.git, *sample.open(), tip, target) == merged);
+}
+
+TEST_CASE("a branch that is absent is no commit, whatever lies at or above its name") {
+  const auto backend = each_backend();
+  const Sample sample(backend.init_options);
+  const auto repository = sample.open(backend.name);
+  const auto head = sample.commit("");
+  sample.sh("git branch a/b");
+  for (const char* script : {"true", "git pack-refs --all"}) {
+    sample.sh(script);
+    CHECK(repository->find_commit("refs/heads/a/b").value().id == head);
+    for (const char* absent : {"refs/heads/a", "refs/heads/a/b/c", "refs/heads/c"}) {
+      CHECK(!repository->find_commit(absent));
+    }
+  }
+}
+
+TEST_CASE("git takes a new worktree for one of its own") {
+  const auto backend = each_backend();
+  const Sample sample(backend.init_options);
+  const auto head = sample.commit("echo 1 >a");
+  sample.sh("git branch s");
+  const std::string branch = GENERATE("s", "");
+  const auto added =
+      sample.open(backend.name)->add_worktree(sample.scratch.path() / "w", branch, head);
+  check_out(Git::at(added.path));
+  CHECK(mentions(sample.sh("git worktree prune; git worktree list --porcelain"),
+                 fmt::format("worktree {}\nHEAD {}\n{}\nlocked", added.path.native(), head,
+                             branch.empty() ? "detached" : "branch refs/heads/s")));
+  CHECK(sample.sh("git worktree repair 2>&1; git fsck --no-progress 2>&1").empty());
+  sample.sh("git -C ../w commit -q --allow-empty -m More; git worktree unlock ../w");
+  sample.sh("git worktree move ../w ../moved; git worktree remove ../moved");
+  CHECK(sample.open()->worktrees().size() == 1);
+}
+
+TEST_CASE("patches that are made together are those that git makes one by one") {
+  const auto backend = each_backend();
+  const Sample sample(backend.init_options);
+  const auto first = sample.commit("seq 20 >a; printf 'x\\r\\n' >b");
+  const auto second = sample.commit("git mv a 'c d'; printf 'y\\r\\nz' >b; printf '\\0' >e");
+  // A line of a file that looks like the heading of an answer.
+  const auto third = sample.commit("git rev-parse HEAD~1^{tree} HEAD^{tree} | xargs >f");
+  const std::vector<Change> changes{{first, second, {}}, {second, third, {"f"}},
+                                    {third, third, {}},  {first, third, {"b"}},
+                                    {first, second, {}}, {third, first, {}}};
+  Strings wanted;
+  for (const auto& [from, to, paths] : changes) {
+    Strings arguments{"diff-tree", "-p", "-M", from, to, "--"};
+    append(arguments, paths);
+    wanted.push_back(sample.git.output(arguments));
+  }
+  CHECK(mentions(wanted[0], "rename to c d"));
+  CHECK(patches_of(sample.git, *sample.open(backend.name), changes) == wanted);
 }
 
 }  // namespace

@@ -3,7 +3,10 @@
 #include "ledger/log.hpp"
 #include "ledger/readiness.hpp"
 #include "ledger/row_json.hpp"
+#include "ledger/snapshot.hpp"
+#include "plan/stored.hpp"
 #include "support/catch.hpp"
+#include "support/helpers.hpp"
 #include "util/json.hpp"
 
 namespace okstra {
@@ -164,6 +167,57 @@ TEST_CASE("unknown rows and keys, wherever they stand, change nothing in the fol
     CAPTURE(log);
     require_agreement(state_of_log(log), history);
   }
+}
+
+/// A task whose snapshot "s" is three_stages(), and whose snapshot "t" has a fourth.
+Task task_in(const Path& folder) {
+  Task task(folder, TaskKey::parse("group/id"));
+  auto plan = three_stages();
+  write_file(task.snapshot_dir("s") / snapshot_name::stored_plan, store_plan(plan));
+  plan.stages.push_back({.id = "4"});
+  write_file(task.snapshot_dir("t") / snapshot_name::stored_plan, store_plan(plan));
+  return task;
+}
+
+TEST_CASE("a task that remembers its log follows it as it grows, is torn and is replaced") {
+  const TemporaryDirectory folder;
+  const auto task = task_in(folder.path()).remembering();
+  std::mt19937 random(3);
+  for (int round = 0; round < 40; ++round) {
+    History prefix;
+    std::string log;
+    for (const auto& event : random_history(random)) {
+      const auto line = log_line(event);
+      prefix.push_back(event);
+      log += line;
+      if (random() % 3 > 0) {
+        CAPTURE(log);
+        write_file(task.log_path(), log + line.substr(0, random() % line.size()),
+                   FileKind::derived);
+        require_agreement(task.load(), prefix);
+      }
+    }
+  }
+}
+
+TEST_CASE("a task that remembers its log sees a new approval, and names a damaged line") {
+  const TemporaryDirectory folder;
+  const auto task = task_in(folder.path()).remembering();
+  const auto approval = [](const char* snapshot) {
+    return log_line(
+        Approved{.snapshot = snapshot, .base = "base", .files = {{"plan", "plan", "d"}}});
+  };
+  auto log = approval("s") + log_line(Widened{"4", {"d"}});
+  write_file(task.log_path(), log);
+  CHECK(task.load().planned_ids().size() == 3);
+  log += approval("t");
+  write_file(task.log_path(), log);
+  CHECK(task.load().planned_ids().size() == 4);
+
+  write_file(task.log_path(), log + log_line(Started{.stage = "1", .base = "base"}) + "{\n");
+  CHECK(mentions(failure_of([&] { std::ignore = task.load(); }), "consumers.jsonl:5: "));
+  write_file(task.log_path(), log);
+  CHECK(task.load().is(Status::untouched, "1"));
 }
 
 }  // namespace

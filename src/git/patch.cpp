@@ -1,0 +1,75 @@
+#include "git/patch.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace okstra {
+namespace {
+
+Strings patch_command(const Strings& arguments) {
+  Strings command{"diff-tree", "-p", "-M", "--no-color"};
+  append(command, arguments);
+  return command;
+}
+
+bool is_whole_change(Repository& repository, const Change& change) {
+  constexpr std::size_t most_arguments = 1000;
+  return change.paths.empty() || change.paths.size() > most_arguments ||
+         change.paths == repository.changed_paths(change.from, change.to);
+}
+
+/// How `git diff-tree --stdin` is asked for a change, and how it heads its answer. No line of a
+/// patch looks like this.
+std::string request_for(Repository& repository, const Change& change) {
+  const auto tree_of = [&](const Oid& id) {
+    const auto commit = repository.find_commit(id);
+    if (!commit) {
+      throw misuse("'{}' is not a commit in this repository", id);
+    }
+    return commit->tree;
+  };
+  return fmt::format("{} {}", tree_of(change.from), tree_of(change.to));
+}
+
+/// Fills in the patch for each request.
+void answer_requests(const Git& git, std::map<std::string, std::string, std::less<>>& patches) {
+  std::string requests;
+  for (const auto& [request, patch] : patches) {
+    requests += request + '\n';
+  }
+  const auto output = git.output(patch_command({"--stdin"}), requests);
+  auto current = patches.begin();
+  for (std::string_view rest = output; !rest.empty();) {
+    const auto line = rest.substr(0, rest.find('\n'));
+    if (const auto headed = patches.find(line); headed != patches.end()) {
+      current = headed;
+    } else {
+      current->second.append(line) += '\n';
+    }
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+  }
+}
+
+}  // namespace
+
+Strings patches_of(const Git& git, Repository& repository, const std::vector<Change>& changes) {
+  Strings requests;
+  std::map<std::string, std::string, std::less<>> whole;
+  for (const auto& change : changes) {
+    requests.push_back(is_whole_change(repository, change) ? request_for(repository, change) : "");
+    if (!requests.back().empty()) {
+      whole.try_emplace(requests.back());
+    }
+  }
+  answer_requests(git, whole);
+  Strings patches;
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    auto limited = patch_command({changes[i].from, changes[i].to, "--"});
+    append(limited, changes[i].paths);
+    patches.push_back(requests[i].empty() ? git.output(limited) : whole.at(requests[i]));
+  }
+  return patches;
+}
+
+}  // namespace okstra
