@@ -149,6 +149,10 @@ class BlockReader {
            line_end_ + 1 < source_.size()) {
       ++unread_line_;
     }
+    if (const auto opening = line(unread_line_); opening.find(fence_) != std::string_view::npos) {
+      const auto marks = opening.substr(opening.find(fence_));
+      fence_ = marks.substr(0, marks.find_first_not_of(code.fence_char));
+    }
     block_.kind = Block::Kind::fence;
     block_.lines.first = unread_line_;
     block_start_ = line_start_;

@@ -44,19 +44,11 @@ Strings without_final_slashes(Strings paths) {
   return paths;
 }
 
-Strings update_index_command(Strings options) {
-  options.insert(options.begin(), {"-c", "core.fsmonitor=false", "update-index"});
-  append(options, {"-z", "--stdin"});
-  return options;
-}
-
-std::string nul_terminated(const Strings& paths) {
-  return join(paths, {"\0", 1}) + '\0';
-}
-
-void update_index(const Git& git, const Strings& options, const Strings& paths) {
+void update_index(const Git& git, Strings options, const Strings& paths) {
   if (!paths.empty()) {
-    git.run(update_index_command(options), nul_terminated(paths));
+    options.insert(options.begin(), {"-c", "core.fsmonitor=false", "update-index"});
+    append(options, {"-z", "--stdin"});
+    git.run(options, join(paths, {"\0", 1}) + '\0');
   }
 }
 
@@ -135,7 +127,17 @@ Strings uncommitted_paths(const Git& git) {
 }
 
 Unstaged find_unstaged(const Git& git) {
-  if (Staged(git).may_hide_edits()) {
+  const auto& top = git.location().top;
+  const auto is_a = [&](fs::file_type type) {
+    return [&, type](const std::string& path) {
+      std::error_code gone;
+      return fs::symlink_status(top / path, gone).type() == type;
+    };
+  };
+  // `ls-files` looks through a folder that has become a link, and finds its files unchanged.
+  if (const Staged staged(git);
+      staged.may_hide_edits() ||
+      std::ranges::any_of(staged.folders(), is_a(fs::file_type::symlink))) {
     return {.untracked = untracked_paths(git)};
   }
   Strings untracked;
@@ -144,27 +146,29 @@ Unstaged find_unstaged(const Git& git) {
                                       "--modified", "--exclude-standard", "-z"})) {
     (entry.front() == '?' ? untracked : edited).push_back(entry.substr(2));
   }
-  return {without_final_slashes(std::move(untracked)), std::move(edited)};
+  // Only `git add` makes a submodule of a file that has become a repository.
+  const bool is_plain = std::ranges::none_of(edited, is_a(fs::file_type::directory));
+  return {without_final_slashes(std::move(untracked)),
+          is_plain ? std::optional(std::move(edited)) : std::nullopt};
 }
 
 void stage_changes(const Git& git, const Unstaged& unstaged) {
-  // `git add` would match every path against every other.
-  const Strings options{"--add", "--remove", "--replace"};
-  if (auto paths = unstaged.edited) {
-    append(*paths, unstaged.untracked);
-    // It refuses a path whose folder has become a symbolic link, and changes nothing then.
-    if (paths->empty() || git.attempt(update_index_command(options), nul_terminated(*paths)).ok()) {
-      return;
-    }
+  auto paths = unstaged.edited.value_or(Strings());
+  // With nothing to stage, it is `git add` that names a lock on the index.
+  if (!unstaged.edited || unstaged.is_nothing()) {
+    reveal_hidden_edits(git);
+    git.run({"-c", "core.fsmonitor=false", "add", "--update", "--sparse"});
   }
-  reveal_hidden_edits(git);
-  git.run({"-c", "core.fsmonitor=false", "add", "--update", "--sparse"});
-  update_index(git, options, unstaged.untracked);
+  append(paths, unstaged.untracked);
+  // `git add` would match every path against every other.
+  update_index(git, {"--add", "--remove", "--replace"}, paths);
 }
 
 Oid content_tree(const Git& git, const Unstaged& unstaged) {
   const PrivateIndex index(git);
-  stage_changes(index.git(), unstaged);
+  if (!unstaged.is_nothing()) {
+    stage_changes(index.git(), unstaged);
+  }
   const auto stored = Staged(index.git()).stored_tree();
   return stored ? *stored : index.git().run({"write-tree"});
 }

@@ -45,6 +45,8 @@ struct Unstaged {
   Strings untracked;
   /// The tracked files that were changed or deleted; nothing if only staging can find them all.
   std::optional<Strings> edited;
+
+  [[nodiscard]] bool is_nothing() const { return untracked.empty() && edited && edited->empty(); }
 };
 
 /// It sees an edit made within the second, and one to a file marked assume-unchanged.

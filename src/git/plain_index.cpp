@@ -135,6 +135,20 @@ Strings PlainIndex::list(const std::string& folder) const {
   return files;
 }
 
+Strings PlainIndex::folders() const {
+  Strings folders;
+  std::string_view previous;
+  for (const auto& [path, id, mode] : index_.entries()) {
+    const auto shared = std::ranges::mismatch(path, previous).in1 - path.begin();
+    for (auto slash = path.find('/', static_cast<std::size_t>(shared));
+         slash != std::string_view::npos; slash = path.find('/', slash + 1)) {
+      folders.emplace_back(path.substr(0, slash));
+    }
+    previous = path;
+  }
+  return folders;
+}
+
 /// Walks both sides in step. An empty `tree` stands for a folder that the commit lacks.
 void PlainIndex::compare(const std::string& folder, RawOid tree, Strings& changes) {
   if (!tree.empty() && tree == index_.known_tree(folder)) {

@@ -28,6 +28,8 @@ class PlainIndex {
 
   [[nodiscard]] bool may_hide_edits() const { return index_.may_hide_edits(); }
 
+  [[nodiscard]] Strings folders() const;
+
   /// Both take a path as tree_path() gives it. A submodule is no file.
   std::optional<std::string> read(const std::string& path);
   [[nodiscard]] Strings list(const std::string& folder) const;

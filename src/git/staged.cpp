@@ -208,6 +208,10 @@ bool Staged::may_hide_edits() const {
   return !index_ || index_->may_hide_edits();
 }
 
+Strings Staged::folders() const {
+  return index_->folders();
+}
+
 Strings staged_paths(const Git& git, const Oid& against) {
   return Staged(git).paths(against);
 }

@@ -22,6 +22,8 @@ class Staged {
   [[nodiscard]] std::optional<Oid> stored_tree() const;
   /// False only if no entry has a mark that makes git overlook edits.
   [[nodiscard]] bool may_hide_edits() const;
+  /// Every folder that has an entry below it. Ask only where no edits may hide.
+  [[nodiscard]] Strings folders() const;
 
  private:
   Git git_;

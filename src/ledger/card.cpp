@@ -89,7 +89,7 @@ void write_cards(const Task& task, const TaskState& state) try {
     }
   }
   write_file(seal_path(task), log_fingerprint(task.log_path()), FileKind::derived);
-} catch (const Error&) {  // NOLINT(bugprone-empty-catch): the row stands, and gates read the log
+} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the row stands; gates read it
 }
 
 void mark_worktree(const Path& git_dir, const StageName& name) {

@@ -1,5 +1,7 @@
 #include "ledger/log_memory.hpp"
 
+#include <utility>
+
 #include "ledger/fold.hpp"
 #include "ledger/log.hpp"
 #include "ledger/task.hpp"

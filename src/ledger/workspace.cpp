@@ -5,15 +5,9 @@
 
 namespace okstra {
 
-Workspace Workspace::fork() const {
-  Workspace other(git_);
-  other.config_ = config_;
-  return other;
-}
-
 const Config& Workspace::config() {
   if (!config_) {
-    config_ = std::make_shared<const Config>(git_);
+    config_ = std::make_unique<Config>(git_);
   }
   return *config_;
 }

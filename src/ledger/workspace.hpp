@@ -13,9 +13,6 @@ class Workspace {
  public:
   explicit Workspace(Git git) : git_(std::move(git)) {}
 
-  /// A hold for another thread, with the same configuration if that has been read.
-  [[nodiscard]] Workspace fork() const;
-
   [[nodiscard]] const Git& git() const { return git_; }
   [[nodiscard]] const Location& location() const { return git_.location(); }
   const Config& config();
@@ -30,7 +27,7 @@ class Workspace {
 
  private:
   Git git_;
-  std::shared_ptr<const Config> config_;
+  std::unique_ptr<Config> config_;
   std::unique_ptr<Repository> repository_;
 };
 

@@ -1,5 +1,7 @@
 #include "stage/merging.hpp"
 
+#include <set>
+
 #include "git/index.hpp"
 #include "git/merge.hpp"
 #include "ledger/git_operation.hpp"

@@ -43,7 +43,7 @@ struct Session {
   void share();
 
   /// The same, for another thread.
-  [[nodiscard]] Session fork() const { return {workspace.fork(), task, user, paperwork}; }
+  [[nodiscard]] Session fork() const { return {Workspace(workspace.git()), task, user, paperwork}; }
 };
 
 /// Whether a stage or a duty is taken even from another clone that holds it.

@@ -132,6 +132,14 @@ test_an_edited_or_deleted_report_fails_the_audit_until_it_is_restored() {
   assert_equal "$(<"$DIR/reviews/T1-B-report.md")" 'Read it all.'
 }
 
+test_a_report_that_a_power_cut_emptied_is_written_again() {
+  finish_tasks
+  pass T1 T2
+  : >"$DIR/reviews/T1-B-report.md"
+  pass T2a
+  assert_equal "$(<"$DIR/reviews/T1-B-report.md")" 'Read it all.'
+}
+
 test_nothing_is_saved_from_a_bad_answer_or_from_a_worker() {
   finish_tasks
   expect 1 git okstra review save < <(block T1 B PASS && block T9 B PASS)

@@ -96,6 +96,14 @@ test_status_does_not_send_a_run_to_a_stage_that_a_person_holds() {
   assert_contains "$(standing)" 'git okstra stage done 2'
 }
 
+test_a_stage_reads_the_configuration_as_it_is_when_it_starts() {
+  crew_with_plan '' 1 2:1
+  script <<<'implement() { git config okstra.worker.crew.command "exit 77"; work; }'
+  expect 3 git okstra run
+  assert_contains "$ERR" 'no valid login'
+  assert_equal "$(stage_state 1) $(stage_state 2)" 'done started'
+}
+
 test_max_cost_stops_new_dispatches() {
   crew_with_plan '' 1 2:1
   expect 0 git okstra run --stage 1

@@ -186,7 +186,8 @@ test_planted_consent_cards_and_places_of_a_machine_are_never_taken() {
   sound_team
   forge plant
   expect 0 git okstra sync
-  assert_equal "$(cd "$STATE_DIR" && echo *)" 'carry consumers.jsonl locks receipts remote.json snapshots'
+  assert_equal "$(cd "$STATE_DIR" && echo cards/* *)" \
+    'cards/seal cards carry consumers.jsonl locks receipts remote.json snapshots'
   expect 1 grep -r escaped "$STATE_DIR"
   refused 1 'nobody in this clone has agreed' git okstra stage start 2
   expect 1 git okstra run

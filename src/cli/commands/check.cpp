@@ -111,7 +111,7 @@ std::size_t judge_commits(Workspace& workspace, const Outgoing& range, const Arg
     obtain_consent(workspace, work.task, arguments);
   }
   for (const auto& [task, stages] : finished) {
-    auto session = session_for(workspace.fork(), task);
+    auto session = session_for(Workspace(workspace.git()), task);
     rerun_stages(session, stages, range.tip, ruling);
   }
   return commits;

@@ -36,7 +36,7 @@ std::vector<TaskKey> keys_to_sync(const Workspace& workspace, const Remote& remo
 }
 
 TaskStatus sync_task(const Workspace& workspace, const TaskKey& key) {
-  auto session = session_for(workspace.fork(), {workspace.location().common_dir, key});
+  auto session = session_for(Workspace(workspace.git()), {workspace.location().common_dir, key});
   exchange_rows(session.workspace, session.task);
   refresh_contexts(session);
   return read_status(session.workspace, session.task);

@@ -37,8 +37,7 @@ Path published_list(const Task& task) {
   return task.state_dir() / "published-reviews";
 }
 
-/// These are copies of the kept report. If a power cut spoils one, the audit says how to restore
-/// it.
+/// These are copies of the kept report, so they do not wait for the disk.
 void publish(const Path& folder, const Verdict& verdict, std::string_view report) {
   write_if_changed(folder / report_file(verdict), report, FileKind::derived);
   if (passes(verdict.judgement)) {
@@ -46,6 +45,13 @@ void publish(const Path& folder, const Verdict& verdict, std::string_view report
   } else {
     write_if_changed(folder / feedback_file(verdict), report, FileKind::derived);
   }
+}
+
+/// That is what a power cut makes of a file that had not reached the disk.
+bool was_emptied(const Path& folder, const Verdict& verdict) {
+  std::error_code missing;
+  return fs::file_size(folder / report_file(verdict), missing) == 0 ||
+         fs::file_size(folder / feedback_file(verdict), missing) == 0;
 }
 
 /// Without what git or an editor changes in a file just by saving it.
@@ -98,7 +104,7 @@ void publish_reviews(const Task& task, const TaskState& state) {
       }
       const auto& verdict = *history.back().verdict;
       const auto entry = fmt::format("{} {}", verdict.report, history.size());
-      if (!published.contains(entry)) {
+      if (!published.contains(entry) || was_emptied(task.task_dir(state), verdict)) {
         const auto report = kept_report(task, verdict);
         if (!report) {
           continue;

@@ -99,6 +99,7 @@ TEST_CASE("sections, items and fences know their lines") {
           {"a <!-- b\n| c |\n|:-|\nd -->", ""},
           {"a\n\n```\n# b\n", "3 unclosed-fence"},
           {"- a\n\n  ```\n```sh\n---\n", "3 unclosed-fence"},
+          {"- ````\n  a\n```\n", "1 unclosed-fence"},
           {"> ```\nSee ```b```\n", "1 unclosed-fence"},
           {"> ```\n> a\n> ```` \n", "1-4 =a\n"},
           {"a\n\n<!--\n# b\n", "3 unclosed-comment"},

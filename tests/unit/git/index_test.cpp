@@ -123,6 +123,8 @@ TEST_CASE("after any changes, the content tree is the one that `git add --all` g
                         "rm -rf $f; echo 1 >$f",
                         "rm -rf $f; ln -s e $f",
                         "mv $f moved; ln -s moved $f",
+                        "mv $f moved; ln -s moved $f; echo /$f >.git/info/exclude",
+                        "rm -rf $f; git init -q $f; git -C $f commit -q --allow-empty -m Own",
                         "git add $f",
                         "git add -N $f",
                         "git rm -rq --cached $f",
@@ -134,11 +136,17 @@ TEST_CASE("after any changes, the content tree is the one that `git add --all` g
       ">.gitattributes\n"
       "git init -q sub; git -C sub commit -q --allow-empty -m Sub");
   std::mt19937 random(1);
-  for (int round = 0; round < 80; ++round) {
-    std::string script = "git reset -q --hard; git clean -qfd\n";
-    for (auto left = 1 + (random() % 3); left > 0; --left) {
-      const auto& file = files[random() % files.size()];
-      script += fmt::format("(f={}; {}) || :\n", file, changes[random() % changes.size()]);
+  // Each change comes first once for each file, and up to two others follow it.
+  for (std::size_t round = 0; round < changes.size() * files.size(); ++round) {
+    std::string script =
+        ": >.git/info/exclude; rm -rf a d e link new; git reset -q --hard; git clean -qffd\n";
+    const auto add = [&](std::size_t choice) {
+      script += fmt::format("(f={}; {}) || :\n", files[choice % files.size()],
+                            changes[choice / files.size() % changes.size()]);
+    };
+    add(round);
+    for (auto left = random() % 3; left > 0; --left) {
+      add(random());
     }
     CAPTURE(script);
     sample.sh(script);
