@@ -91,9 +91,9 @@ test_a_rate_limit_or_a_missing_login_uses_up_no_attempt() {
 test_status_does_not_send_a_run_to_a_stage_that_a_person_holds() {
   crew_with_plan '' 1 2:1
   expect 0 git okstra run --stage 1
-  assert_contains "$(standing)" 'git okstra run'
+  assert_contains "$(standing plans/plan)" 'git okstra run'
   git okstra stage start 2
-  assert_contains "$(standing)" 'git okstra stage done 2'
+  assert_contains "$(standing plans/plan)" 'git okstra stage done 2'
 }
 
 test_a_stage_reads_the_configuration_as_it_is_when_it_starts() {

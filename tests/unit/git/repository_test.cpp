@@ -293,7 +293,7 @@ TEST_CASE("patches that are made together are those that git makes one by one") 
   const auto backend = each_backend();
   const Sample sample(backend.init_options);
   const auto first = sample.commit("seq 20 >a; printf 'x\\r\\n' >b");
-  const auto second = sample.commit("git mv a 'c d'; printf 'y\\r\\nz' >b; printf '\\0' >e");
+  const auto second = sample.commit(R"(git mv a 'c d'; printf 'y\r\nz' >b; printf '\0' >e)");
   // A line of a file that looks like the heading of an answer.
   const auto third = sample.commit("git rev-parse HEAD~1^{tree} HEAD^{tree} | xargs >f");
   const std::vector<Change> changes{{first, second, {}}, {second, third, {"f"}},
