@@ -1,3 +1,5 @@
+#include <new>
+
 #include "cli/commands.hpp"
 #include "cli/full_disk.hpp"
 #include "cli/parser.hpp"
@@ -15,6 +17,10 @@ int main(int argc, char** argv) {
   } catch (const Interrupted& interruption) {
     cli::narrate("interrupted; the same command picks up where this one stopped");
     return 128 + interruption.signal;
+  } catch (const std::bad_alloc&) {
+    cli::print_error(
+        misuse("out of memory").hint("free some, or raise 'ulimit -v'; then repeat this"));
+    return static_cast<int>(Exit::misuse);
   } catch (const std::exception& failure) {
     cli::print_error(cli::noting_full_disk(Error(Exit::misuse, failure.what())));
     return static_cast<int>(Exit::misuse);

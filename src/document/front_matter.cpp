@@ -1,5 +1,7 @@
 #include "document/front_matter.hpp"
 
+#include <functional>
+
 #include "document/yaml.hpp"
 
 namespace okstra {
@@ -20,46 +22,50 @@ bool starts_with_key(std::string_view line) {
   return end != 0 && end != std::string_view::npos && trim(line.substr(end)).starts_with(':');
 }
 
+/// The first line from that one on which meets the test, or `lines.end()`.
+int find_line(const NumberedLines& lines, int number, auto meets) {
+  while (number < lines.end() && !meets(lines.at(number))) {
+    ++number;
+  }
+  return number;
+}
+
 }  // namespace
 
-std::optional<FrontMatter> read_front_matter(const Strings& lines, const Reporter& reporter) {
-  const auto number_of = [&](auto line) { return static_cast<int>(line - lines.begin()) + 1; };
-  const auto opening = std::ranges::find_if_not(lines, may_come_first);
-  if (opening == lines.end() || !is_delimiter(*opening)) {
+std::optional<FrontMatter> read_front_matter(const NumberedLines& lines, const Reporter& reporter) {
+  const int opening = find_line(lines, 1, std::not_fn(may_come_first));
+  if (opening == lines.end() || !is_delimiter(lines.at(opening))) {
     return FrontMatter{};
   }
   // Below a title, `---` is more often a rule, so there a key has to follow at once.
   const bool has_title =
-      std::any_of(lines.begin(), opening, [](const auto& line) { return line.starts_with('#'); });
-  const auto first = std::find_if(opening + 1, lines.end(), [&](const auto& line) {
+      find_line(lines, 1, [](auto line) { return line.starts_with('#'); }) < opening;
+  const int first = find_line(lines, opening + 1, [&](auto line) {
     return has_title || !(trim(line).empty() || line.starts_with('#'));
   });
-  if (first == lines.end() || !starts_with_key(trim(*first))) {
+  if (first == lines.end() || !starts_with_key(trim(lines.at(first)))) {
     return FrontMatter{};
   }
-  const auto closing = std::find_if(first, lines.end(), [](const auto& line) {
+  const int closing = find_line(lines, first, [](auto line) {
     return is_delimiter(line) || (line.starts_with("...") && trim(line) == "...");
   });
   if (closing == lines.end()) {
     if (has_title) {
       return FrontMatter{};
     }
-    reporter.error(number_of(opening), "front-matter",
+    reporter.error(opening, "front-matter",
                    "the front matter is not closed; end it with a line '---'");
     return std::nullopt;
   }
-  std::string yaml;
-  std::for_each(opening + 1, closing, [&](const auto& line) { yaml.append(line) += '\n'; });
-  auto keys = parse_yaml(yaml, reporter, number_of(opening) + 1);
+  auto keys = parse_yaml(lines.between(opening + 1, closing), reporter, opening + 1);
   if (!keys) {
     return std::nullopt;
   }
   if (!keys->is_map()) {
-    reporter.error(number_of(first), "front-matter",
-                   "write the front matter as 'key: value' lines");
+    reporter.error(first, "front-matter", "write the front matter as 'key: value' lines");
     return std::nullopt;
   }
-  return FrontMatter{std::move(*keys), {number_of(opening), number_of(closing) + 1}};
+  return FrontMatter{std::move(*keys), {opening, closing + 1}};
 }
 
 }  // namespace okstra

@@ -13,6 +13,6 @@ struct FrontMatter {
 
 /// The YAML between two `---` lines at the top, below nothing but blank lines, comments and a
 /// title. Empty if there is none; nothing, with a report, if it is malformed.
-std::optional<FrontMatter> read_front_matter(const Strings& lines, const Reporter& reporter);
+std::optional<FrontMatter> read_front_matter(const NumberedLines& lines, const Reporter& reporter);
 
 }  // namespace okstra

@@ -12,10 +12,6 @@
 namespace okstra {
 namespace {
 
-std::size_t index_of(int line) {
-  return static_cast<std::size_t>(line - 1);
-}
-
 std::string_view without_leading(std::string_view line, auto belongs) {
   return {std::ranges::find_if_not(line, belongs), line.end()};
 }
@@ -156,7 +152,7 @@ std::string body_of(const Document& document) {
   std::string body;
   for (int line = 1; line < document.whole().end; ++line) {
     if (line < first || line >= end) {
-      body += without_tabs_after_marks(document.lines[index_of(line)]);
+      body += without_tabs_after_marks(document.lines.at(line));
     }
     body += '\n';
   }
@@ -167,7 +163,8 @@ std::string body_of(const Document& document) {
 void reserve_parts(Document& document) {
   std::size_t headings = 0;
   std::size_t items = 0;
-  for (const auto& line : document.lines) {
+  for (int number = 1; number < document.lines.end(); ++number) {
+    const auto line = document.lines.at(number);
     headings += static_cast<std::size_t>(line.starts_with('#'));
     items += static_cast<std::size_t>(line.starts_with("- ") || line.starts_with("1. "));
   }
@@ -194,23 +191,19 @@ std::optional<std::size_t> Table::column(std::string_view name) const {
 }
 
 LineRange Document::whole() const {
-  return {1, static_cast<int>(lines.size()) + 1};
+  return {1, lines.end()};
 }
 
 std::string Document::source(LineRange range) const {
   int first = std::max(range.first, 1);
   int end = std::min(range.end, whole().end);
-  while (first < end && trim(lines[index_of(first)]).empty()) {
+  while (first < end && trim(lines.at(first)).empty()) {
     ++first;
   }
-  while (first < end && trim(lines[index_of(end - 1)]).empty()) {
+  while (first < end && trim(lines.at(end - 1)).empty()) {
     --end;
   }
-  std::string text;
-  for (int line = first; line < end; ++line) {
-    text.append(lines[index_of(line)]) += '\n';
-  }
-  return text;
+  return std::string(lines.between(first, end));
 }
 
 std::span<const Section> Document::sections_in(LineRange range) const {
@@ -244,13 +237,13 @@ const Section* Document::find_section(std::string_view title, LineRange range) c
 }
 
 std::optional<Document> read_document(std::string_view bytes, const Reporter& reporter) {
-  const auto text = decode_text(bytes, reporter);
+  auto text = decode_text(bytes, reporter);
   if (!text || !check_bulk(*text, reporter)) {
     return std::nullopt;
   }
   warn_of_colour_codes(*text, reporter);
   Document document;
-  document.lines = split(*text, '\n');
+  document.lines = NumberedLines(std::move(*text));
   auto front_matter = read_front_matter(document.lines, reporter);
   if (!front_matter) {
     return std::nullopt;

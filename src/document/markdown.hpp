@@ -9,6 +9,7 @@
 
 #include "document/diagnostic.hpp"
 #include "document/words.hpp"
+#include "util/numbered_lines.hpp"
 #include "util/value.hpp"
 
 namespace okstra {
@@ -68,7 +69,7 @@ struct Fence {
 /// The structure of a Markdown file, each kind in order of line. Nothing inside a code fence or an
 /// HTML comment is structure.
 struct Document {
-  Strings lines;                 ///< The decoded source.
+  NumberedLines lines;           ///< The decoded source.
   Value front_matter;            ///< A map, or null if there is none.
   LineRange front_matter_lines;  ///< With both delimiters; empty if there is none.
   std::vector<Section> sections;

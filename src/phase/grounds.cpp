@@ -7,6 +7,7 @@
 #include "bundle/inert.hpp"
 #include "bundle/markup.hpp"
 #include "document/scan_scope.hpp"
+#include "util/lines.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra {
@@ -94,11 +95,11 @@ std::string Grounds::vetted_title(std::string_view text) {
 
 std::string Grounds::vetted_paragraphs(std::string_view text) {
   Strings paragraphs(1);
-  for (const auto& line : split(text, '\n')) {
-    if (trim(line).empty()) {
+  while (!text.empty()) {
+    if (const auto line = take_line(text); !trim(line).empty()) {
+      paragraphs.back().append(line) += ' ';
+    } else if (!paragraphs.back().empty()) {
       paragraphs.emplace_back();
-    } else {
-      paragraphs.back() += line + ' ';
     }
   }
   std::erase(paragraphs, "");

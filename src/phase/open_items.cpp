@@ -1,6 +1,7 @@
 #include "phase/open_items.hpp"
 
 #include "util/error.hpp"
+#include "util/lines.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra {
@@ -30,11 +31,12 @@ std::optional<std::int64_t> item_in_label(std::string_view label) {
 }
 
 /// An answer runs on until the next line that starts with an id.
-std::map<std::string, std::string> responses_in_lines(const Strings& lines,
+std::map<std::string, std::string> responses_in_lines(std::string_view text,
                                                       const std::string& name) {
   std::map<std::string, std::string> responses;
   std::string id;
-  for (const auto& line : lines) {
+  while (!text.empty()) {
+    const auto line = take_line(text);
     const auto plain = printable(line);
     const auto colon = std::min(plain.find(':'), plain.size());
     if (const auto number = item_in_label(plain.substr(0, colon))) {
@@ -45,7 +47,7 @@ std::map<std::string, std::string> responses_in_lines(const Strings& lines,
         throw misuse("'{}' answers {} twice", name, id).hint("keep one answer");
       }
     } else if (!id.empty()) {
-      responses[id] += ' ' + line;
+      responses[id].append(" ").append(line);
     }
   }
   return responses;
@@ -83,7 +85,7 @@ std::map<std::string, std::string> read_responses(std::string_view bytes, const 
     throw misuse("cannot read '{}'", name).with_details(format_diagnostics(diagnostics));
   }
   const auto items = read_clarifications(*document);
-  auto responses = responses_in_lines(items.empty() ? document->lines : Strings(), name);
+  auto responses = responses_in_lines(items.empty() ? document->lines.text() : "", name);
   for (const auto& item : items) {
     responses[item.id] = item.user_input;
   }

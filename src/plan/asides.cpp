@@ -11,8 +11,8 @@ namespace okstra {
 Strings files_to_copy(std::string_view plan_bytes) {
   Diagnostics ignored;
   const Reporter reporter("", ignored);
-  const auto text = decode_text(plan_bytes, reporter).value_or("");
-  const auto front_matter = read_front_matter(split(text, '\n'), reporter).value_or(FrontMatter());
+  const NumberedLines lines(decode_text(plan_bytes, reporter).value_or(""));
+  const auto front_matter = read_front_matter(lines, reporter).value_or(FrontMatter());
   for (const auto& [key, value] : front_matter.keys.members()) {
     if (title_key(key) == "copy ignored") {
       return PlanField(key, value, reporter).patterns();

@@ -8,10 +8,10 @@
 namespace okstra {
 namespace {
 
-enum class LineKind { prose, settings, code };
+enum class LineKind : char { prose, settings, code };
 
 std::vector<LineKind> kinds_of_lines(const Document& document) {
-  std::vector<LineKind> kinds(document.lines.size(), LineKind::prose);
+  std::vector<LineKind> kinds(static_cast<std::size_t>(document.lines.end() - 1), LineKind::prose);
   const auto mark = [&](LineRange range, LineKind kind) {
     for (int line = range.first; line < std::min(range.end, document.whole().end); ++line) {
       kinds[static_cast<std::size_t>(line - 1)] = kind;

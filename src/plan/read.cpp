@@ -105,7 +105,9 @@ void notice_foreign_format(const std::string& file, std::string_view bytes, Plan
   const bool is_chain = std::ranges::count(diagnostics, "task-graph", &Diagnostic::rule) > 0;
   const bool is_stage_map =
       reading.plan.format == PlanFormat::stage_map && !reading.plan.stages.empty();
-  if (is_stage_map || (!is_refused && !is_chain)) {
+  const bool is_too_big = std::ranges::any_of(
+      diagnostics, [](const auto& one) { return one.rule.ends_with("-limit"); });
+  if (is_stage_map || is_too_big || (!is_refused && !is_chain)) {
     return;
   }
   if (const auto format = foreign_format_of(bytes)) {

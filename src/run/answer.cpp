@@ -5,11 +5,13 @@
 #include <map>
 
 #include "document/words.hpp"
+#include "util/lines.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra {
 namespace {
 
+constexpr std::size_t longest_line = std::size_t{64} * 1024;
 constexpr std::size_t longest_value = 4000;
 constexpr std::size_t most_values = 200;
 
@@ -30,8 +32,8 @@ bool is_prose_about_status(std::string_view key, std::string_view value) {
 class ClosingLines {
  public:
   explicit ClosingLines(std::string_view text) {
-    for (const auto& line : split(text, '\n')) {
-      read(line);
+    while (!text.empty()) {
+      read(trim(take_line(text)).substr(0, longest_line));
     }
   }
 
@@ -58,7 +60,6 @@ class ClosingLines {
   void read(std::string_view line) {
     static const Strings keys{"status", "commit",   "identifiers", "notes",
                               "files",  "concerns", "question",    "reason"};
-    line = trim(line);
     const auto colon = line.find(':');
     const auto words = colon == std::string_view::npos
                            ? Strings{}

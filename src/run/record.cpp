@@ -35,7 +35,7 @@ void update_shared(const Path& path, const std::string& title,
   const auto bytes = read_if_present(path).value_or(fmt::format("# {}\n", title));
   if (const auto document = read_document(bytes, Reporter(path, ignored))) {
     const auto merged = merge(*document);
-    if (split(merged, '\n') != document->lines) {
+    if (merged != document->lines.text()) {
       write_file(path, merged);
     }
   }

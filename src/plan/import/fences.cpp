@@ -1,11 +1,13 @@
 #include "plan/import/readers.hpp"
+#include "util/lines.hpp"
 
 namespace okstra {
 namespace {
 
 /// A line that could open or close a code fence.
 struct FenceMark {
-  std::size_t line = 0;
+  std::size_t start = 0;  ///< Where the line is in the text.
+  std::size_t end = 0;    ///< Where its newline is.
   std::size_t column = 0;
   std::size_t width = 0;
   char letter = 0;
@@ -16,53 +18,59 @@ struct FenceMark {
   }
 };
 
-std::vector<FenceMark> fence_marks(const Strings& lines) {
+std::vector<FenceMark> fence_marks(std::string_view whole) {
   std::vector<FenceMark> marks;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    const auto text = trim(lines[i]);
+  for (auto rest = whole; !rest.empty();) {
+    const auto start = whole.size() - rest.size();
+    const auto line = take_line(rest);
+    const auto text = trim(line);
     if (!text.starts_with("```") && !text.starts_with("~~~")) {
       continue;
     }
     const auto width = std::min(text.find_first_not_of(text[0]), text.size());
     if (const auto info = trim(text.substr(width)); !contains(info, '`')) {
-      marks.push_back({i, lines[i].find(text[0]), width, text[0], ascii_lower(info)});
+      marks.push_back(
+          {start, start + line.size(), line.find(text[0]), width, text[0], ascii_lower(info)});
     }
   }
   return marks;
 }
 
-void unwrap_whole_file(Strings& lines) {
-  const auto marks = fence_marks(lines);
+std::string without_fence_around(std::string_view text) {
+  std::string bare(text);
+  const auto marks = fence_marks(text);
   if (marks.size() < 2) {
-    return;
+    return bare;
   }
   const auto& first = marks.front();
   const auto& last = marks.back();
-  const auto is_blank = [](const std::string& line) { return trim(line).empty(); };
-  const std::span all(lines);
   if (contains(Strings{"", "markdown", "md", "text", "json"}, first.info) && last.info.empty() &&
-      last.could_close(first) && std::ranges::all_of(all.first(first.line), is_blank) &&
-      std::ranges::all_of(all.subspan(last.line + 1), is_blank)) {
-    lines[first.line].clear();
-    lines[last.line].clear();
+      last.could_close(first) && trim(text.substr(0, first.start)).empty() &&
+      trim(text.substr(last.end)).empty()) {
+    bare.erase(last.start, last.end - last.start).erase(first.start, first.end - first.start);
   }
+  return bare;
 }
 
 /// To Markdown, the first inner fence that closes also closes the outer one. A writer takes one
 /// that names a language for a new level. That is believed only if it closes every fence.
-Strings with_longer_outer_fences(const Strings& lines) {
-  auto mended = lines;
+std::string with_longer_outer_fences(const std::string& text) {
+  std::string mended;
+  std::size_t copied = 0;
+  const auto widen = [&](const FenceMark& mark, std::size_t width) {
+    mended.append(text, copied, mark.start + mark.column - copied).append(width, mark.letter);
+    copied = mark.start + mark.column + mark.width;
+  };
   std::vector<FenceMark> open;
   std::size_t widest_inside = 0;
-  for (const auto& mark : fence_marks(lines)) {
+  for (const auto& mark : fence_marks(text)) {
     if (open.empty()) {
       open.push_back(mark);
       widest_inside = 0;
     } else if (open.size() == 1 && mark.info.empty() && mark.could_close(open.back())) {
       if (widest_inside > 0) {
-        for (const auto& end : {open.back(), mark}) {
-          mended[end.line].replace(end.column, end.width, widest_inside + 1, end.letter);
-        }
+        widen(open.back(), widest_inside + 1);
+        widen(mark, widest_inside + 1);
       }
       open.clear();
     } else if (mark.could_close(open.back())) {
@@ -74,15 +82,13 @@ Strings with_longer_outer_fences(const Strings& lines) {
       }
     }
   }
-  return open.empty() ? mended : lines;
+  return open.empty() ? mended.append(text, copied) : text;
 }
 
 }  // namespace
 
 std::string with_meant_fences(std::string_view text) {
-  auto lines = split(text, '\n');
-  unwrap_whole_file(lines);
-  return join(with_longer_outer_fences(lines), "\n") + '\n';
+  return with_longer_outer_fences(without_fence_around(text));
 }
 
 }  // namespace okstra

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "plan/draft.hpp"
+#include "util/lines.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra {
@@ -45,7 +46,7 @@ std::string id_spelling(std::string_view wanted) {
 }  // namespace
 
 MarkedLine marked_line(const Document& document, int line) {
-  const std::string_view written = document.lines.at(static_cast<std::size_t>(line - 1));
+  const auto written = document.lines.at(line);
   MarkedLine marked{.indent = std::min(written.find_first_not_of(" \t"), written.size()),
                     .text = trim(written)};
   const auto marker = marked.text.substr(0, marked.text.find_first_of(" \t"));
@@ -121,9 +122,11 @@ std::string source_outside(const Document& document, LineRange whole,
 }
 
 std::string with_printable_lines(std::string_view text) {
-  auto lines = split(text, '\n');
-  std::ranges::transform(lines, lines.begin(), printable);
-  return join(lines, "\n");
+  std::string lines;
+  while (!text.empty()) {
+    lines.append(printable(take_line(text))) += '\n';
+  }
+  return lines;
 }
 
 bool is_step_line(std::string_view text) {

@@ -65,7 +65,7 @@ std::string document_title(const Document& document);
 std::string source_outside(const Document& document, LineRange whole,
                            const std::vector<LineRange>& ranges);
 
-/// Without control codes, and with every line kept.
+/// Without control codes, and with every line kept and ended.
 std::string with_printable_lines(std::string_view text);
 
 /// "**Step 2: title**", in any language.

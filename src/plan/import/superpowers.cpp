@@ -100,7 +100,7 @@ std::string with_run_label(const std::string& line) {
 
 Strings checks_of(const Document& document, const WrittenTask& task) {
   const auto [first, end] = task.body();
-  Strings lines(document.lines.begin() + first - 1, document.lines.begin() + end - 1);
+  auto lines = split(document.lines.between(first, end), '\n');
   for (const int number : prose_lines(document, task.body())) {
     if (is_step_line(marked_line(document, number).text)) {
       auto& line = lines[static_cast<std::size_t>(number - first)];

@@ -28,7 +28,7 @@ std::vector<Row> rows_of(const Document& log) {
 
 /// For each line, the tid of the `task-<tid>` section that it is in, if any.
 Strings tids_by_line(const Document& log) {
-  Strings tids(log.lines.size() + 1);
+  Strings tids(static_cast<std::size_t>(log.lines.end()));
   for (const auto& section : log.sections) {
     const auto word = heading_word(log, section);
     if (ascii_lower(word).starts_with(stage_section_prefix)) {

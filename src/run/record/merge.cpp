@@ -16,49 +16,53 @@ constexpr std::string_view table_head =
 /// Changes to a document, by the numbers that its lines had when it was read.
 class Draft {
  public:
-  explicit Draft(const Document& document) : lines_(document.lines) {}
+  explicit Draft(const Document& document) : lines_(&document.lines) {}
 
-  void replace(int line, std::string text) {
-    lines_.at(static_cast<std::size_t>(line - 1)) = std::move(text);
-  }
+  void replace(int line, std::string text) { changes_[line].replacement = std::move(text); }
 
   /// Whole lines, straight below that one.
-  void continue_after(int line, std::string_view text) { continuations_[line] += text; }
+  void continue_after(int line, std::string_view text) { changes_[line].continuation += text; }
 
   /// Whole lines, set apart by blank ones.
-  void add_block_after(int line, std::string text) { blocks_[line].push_back(std::move(text)); }
+  void add_block_after(int line, std::string text) {
+    changes_[line].blocks.push_back(std::move(text));
+  }
 
-  std::string text() && {
+  [[nodiscard]] std::string text() const {
+    static const Change none;
     std::string text;
     bool follows_block = false;
-    for (int number = 0; std::cmp_less_equal(number, lines_.size()); ++number) {
+    for (int number = 0; number < lines_->end(); ++number) {
+      const auto found = changes_.find(number);
+      const auto& change = found == changes_.end() ? none : found->second;
       if (number > 0) {
-        const auto& line = lines_.at(static_cast<std::size_t>(number - 1));
+        const auto line = change.replacement.value_or(std::string(lines_->at(number)));
         text += (follows_block && !line.empty() ? "\n" : "") + line + '\n';
       }
-      text += continuations_[number];
-      for (const auto& block : blocks_[number]) {
+      text += change.continuation;
+      for (const auto& block : change.blocks) {
         text += (text.empty() || text.ends_with("\n\n") ? "" : "\n") + block;
       }
-      follows_block = !blocks_[number].empty();
+      follows_block = !change.blocks.empty();
     }
     return text;
   }
 
  private:
-  Strings lines_;
-  std::map<int, std::string> continuations_;
-  std::map<int, Strings> blocks_;
-};
+  struct Change {
+    std::optional<std::string> replacement;
+    std::string continuation;
+    Strings blocks;
+  };
 
-const std::string& line_at(const Document& document, int line) {
-  return document.lines.at(static_cast<std::size_t>(line - 1));
-}
+  const NumberedLines* lines_;
+  std::map<int, Change> changes_;
+};
 
 /// The last line before `end` that is not blank; 0 if there is none.
 int last_text_before(const Document& document, int end) {
   int line = end - 1;
-  while (line > 0 && trim(line_at(document, line)).empty()) {
+  while (line > 0 && trim(document.lines.at(line)).empty()) {
     --line;
   }
   return line;
@@ -82,8 +86,8 @@ void merge_rows(Draft& draft, const Document& log, LineRange body, const Strings
   const auto tables = log.tables_in(body);
   for (const auto& table : tables) {
     for (const auto& row : table.rows) {
-      const auto& line = line_at(log, row.line);
-      present.push_back(line.substr(line.find('|', line.find_first_not_of(" |")) + 1));
+      const auto line = log.lines.at(row.line);
+      present.emplace_back(line.substr(line.find('|', line.find_first_not_of(" |")) + 1));
     }
   }
   const auto missing = missing_lines(rows, present);
@@ -119,7 +123,7 @@ std::string footer_of(const LogSection& section) {
 void merge_section(Draft& draft, const Document& log, LineRange body, const LogSection& section) {
   int footer = 0;
   for (const auto& paragraph : log.paragraphs_in(body)) {
-    if (line_at(log, paragraph.line).starts_with(section.footer_label)) {
+    if (log.lines.at(paragraph.line).starts_with(section.footer_label)) {
       footer = paragraph.line;
     }
   }
@@ -168,10 +172,10 @@ std::string merge_log(const Document& log, const std::vector<LogSection>& sectio
   }
   for (const auto& section : sections) {
     if (!present.contains(section.name)) {
-      add_section(draft, static_cast<int>(log.lines.size()), section);
+      add_section(draft, log.lines.end() - 1, section);
     }
   }
-  return std::move(draft).text();
+  return draft.text();
 }
 
 std::string merge_progress(const Document& progress, const std::string& fid,
@@ -190,7 +194,7 @@ std::string merge_progress(const Document& progress, const std::string& fid,
       draft.continue_after(items.front().line - 1, line + '\n');
     }
   }
-  return std::move(draft).text();
+  return draft.text();
 }
 
 Strings missing_lines(const Strings& lines, const Strings& present) {

@@ -50,8 +50,7 @@ std::string markdown_quote(std::string_view text) {
 }
 
 std::string heading_word(const Document& document, const Section& section) {
-  const auto& line = document.lines.at(static_cast<std::size_t>(section.line - 1));
-  const auto words = split_list(line, "#*`: \t");
+  const auto words = split_list(document.lines.at(section.line), "#*`: \t");
   // An id such as 20261225 looks like numbering, but has no full stop after it.
   if (words.size() > 1 && words[0].ends_with('.') && without_numbering(words[0] + " a") == "a") {
     return words[1];

@@ -49,6 +49,10 @@ def filled_yaml(piece, start=""):
     return filled(piece, "---\nextra: " + start, "\n---\n" + ONE_STAGE)
 
 
+def answer(piece, end="STATUS: DONE\n"):
+    return filled(piece, "", end, 64 * MIB)
+
+
 def alias_bomb(seed):
     levels = "".join(f"\na{i}: &a{i} [*a{i - 1}, *a{i - 1}]" for i in range(1, 40))
     return yaml(f"&a0 {seed}{levels}")
@@ -104,11 +108,11 @@ LIMITS = {
     "json-depth-over": ("project", DEPTH, lambda: json(nested(64))),
     "json-nodes-inside": ("project", (0, "valid"), lambda: json(listed(999_998))),
     "json-nodes-over": ("project", (1, "limit of 1000000 nodes"), lambda: json(listed(999_999))),
-    "worker-inside": ("worker", (0, "stage 1"), lambda: filled("a" * 99 + "\n", "", "STATUS: DONE\n", 64 * MIB)),
+    "worker-inside": ("worker", (0, "stage 1"), lambda: answer("a" * 99 + "\n")),
     "worker-over": ("worker", (3, "limit of 64 MiB"), lambda: "a" * (64 * MIB + 1)),
 }
 
-# 8 MiB of one thing.
+# As much of one thing as the limit on size allows.
 SHAPES = {
     "brackets": ("plan", (1, "2000000 brackets"), lambda: filled("[")),
     "links": ("plan", READ, lambda: filled("[ab](")),
@@ -137,6 +141,11 @@ SHAPES = {
     "json-brackets": ("project", DEPTH, lambda: filled("[", "")),
     "review-blocks": ("review", (1, "is nested in"), lambda: filled("<<<REVIEW\n", "")),
     "review-blank-lines": ("review", (1, "no review block"), lambda: filled("\n", "")),
+    "approved-blank-lines": ("approve", (0, "approved"), lambda: filled("\n")),
+    "approved-paragraphs": ("approve", (0, "approved"), lambda: filled("a" + "\n" * 8)),
+    "imported-blank-lines": ("import", (1, "needs no import"), lambda: filled("\n")),
+    "worker-blank-lines": ("worker", (0, "stage 1"), lambda: answer("\n")),
+    "worker-words": ("worker", (0, "stage 1"), lambda: answer("a ", ":\nSTATUS: DONE\n")),
 }
 
 # For the time that reading a plan takes.

@@ -20,6 +20,12 @@ prepare() {
   cd "$SANDBOX" || exit
   case $2 in
     plan | validate) CALL=("$2" --json input) ;;
+    import) CALL=(import input) ;;
+    approve)
+      new_repository "$1"
+      cp "$input" tasks.md
+      CALL=(approve --yes --post true tasks.md)
+      ;;
     project)
       new_repository "$1"
       mkdir .okstra
