@@ -140,16 +140,20 @@ WorktreeSite clear_worktree_site(const Git& git, const Path& path) {
 }
 
 void register_worktree(const WorktreeSite& site, const std::string& head) {
-  // In place: after a crash, a temporary file in the folder would pass for one of the user's.
   const auto put = [](const Path& file, const std::string& line) {
-    Descriptor::open(file, O_WRONLY | O_CREAT | O_EXCL).write_all(line + '\n');
+    Descriptor::open(file, O_WRONLY | O_CREAT | O_TRUNC).write_all(line + '\n');
   };
   put(site.git_dir / "locked", "okstra keeps this worktree");
   put(site.git_dir / "commondir", "../..");
   put(site.git_dir / "HEAD", head);
-  // git sees the entry from here on, so it is whole by then, and no folder ever leads to less.
-  put(site.git_dir / "gitdir", site.path / ".git");
-  put(site.path / ".git", "gitdir: " + site.git_dir.native());
+  // Half of a path names another folder, so the two links appear whole. git sees the entry from the
+  // first one on.
+  write_file(site.git_dir / "gitdir", (site.path / ".git").native() + '\n', FileKind::derived);
+  // Beside the folder: after a crash, a draft inside would pass for a file of the user's.
+  const Path draft = site.cradle.native() + ".link";
+  put(draft, "gitdir: " + site.git_dir.native());
+  make_directories(site.path);
+  fs::rename(draft, site.path / ".git");
 }
 
 bool holds_files(const Path& folder) {

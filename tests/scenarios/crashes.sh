@@ -52,8 +52,9 @@ test_approve() {
   survives approve 12 1
 }
 
+# Every step: half a link between a worktree and its entry names another folder.
 test_stage_start() {
-  survives stage_start 16 2
+  STRIDE=1 survives stage_start 1 1
 }
 
 # A released stage gets its work back, and has to merge what was done meanwhile.
@@ -74,14 +75,13 @@ before_stage_restart() {
 }
 
 after_stage_restart() {
-  (($1 == 0)) && [[ $(cat "$WORKTREE"/src/{1,2,old}.txt | xargs) == 'one two new' ]] &&
+  has_started "$1" && [[ $(cat "$WORKTREE"/src/{1,2,old}.txt | xargs) == 'one two new' ]] &&
     git okstra stage 'done' 2 -m Two &&
     [[ $(jq -r '.files[]' "$STATE/carry/stage-2.json" | xargs) == 'src/2.txt src/draft.txt' ]]
 }
 
 test_stage_start_that_merges() {
-  prepare stage_restart
-  kill_throughout 4 "locks of git's" KILL_IN_GIT=1
+  survives stage_restart 4 20
 }
 
 test_stage_done() {
@@ -102,6 +102,10 @@ test_clean() {
 
 test_run() {
   survives run 9 2
+}
+
+test_parallel_run() {
+  survives parallel_run 3
 }
 
 # Leaves the note of a dead `stage done` that names the worktree's index.lock, and that lock.

@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -84,6 +85,22 @@ ssize_t write(int descriptor, const void* bytes, size_t count) {
     }
   }
   return real(descriptor, bytes, count);
+}
+
+ssize_t sendfile(int to, int from, off_t* offset, size_t count) noexcept {
+  return step_then<ssize_t(int, int, off_t*, size_t)>("sendfile")(to, from, offset, count);
+}
+
+int fchmod(int descriptor, mode_t mode) noexcept {
+  return step_then<int(int, mode_t)>("fchmod")(descriptor, mode);
+}
+
+int chmod(const char* path, mode_t mode) noexcept {
+  return step_then<int(const char*, mode_t)>("chmod", path)(path, mode);
+}
+
+int fchmodat(int folder, const char* path, mode_t mode, int flags) noexcept {
+  return step_then<int(int, const char*, mode_t, int)>("fchmodat", path)(folder, path, mode, flags);
 }
 
 int ftruncate(int descriptor, off_t size) noexcept {

@@ -2,11 +2,12 @@
 # shellcheck disable=SC1010,SC2034 # 'done' is a subcommand, and the scenarios use the variables.
 # The commands that have to survive a kill. For each NAME, before_NAME makes a repository and sets
 # COMMAND, and after_NAME says whether the job is finished, given the exit code of the second try.
+# CRASH_BACKEND=git has them do without libgit2.
 
 # shellcheck source=crew.sh
 source "$SOURCE_DIR/tests/scenarios/lib/crew.sh"
 
-VICTIMS=(approve stage_start stage_done integrate review_save clean run)
+VICTIMS=(approve stage_start stage_done integrate review_save clean run parallel_run)
 STATE=.git/okstra/tasks/plans/plan
 LOG=$STATE/consumers.jsonl
 
@@ -37,9 +38,13 @@ before_stage_start() {
 }
 
 # Killed after its last row, the first start had succeeded in all but saying so.
+has_started() {
+  (($1 == 0)) || grep -q 'already taken' "$SANDBOX/again"
+}
+
 after_stage_start() {
   local worktree
-  { (($1 == 0)) || grep -q 'already taken' "$SANDBOX/again"; } &&
+  has_started "$1" &&
     (($(rows '.status == "started" and .stage == "2"') == 1)) &&
     worktree=$(git okstra stage path 2) &&
     [[ -s $worktree/1.txt && -s $worktree/.okstra/context/carry/stage-1.json ]] &&
@@ -106,11 +111,22 @@ after_run() {
     (($(calls implementer) <= 2)) && git cat-file -e $RESULT:1.txt
 }
 
+before_parallel_run() {
+  crew_with_plan '' 1 2 3:1
+  COMMAND=(run -j 2)
+}
+
+after_parallel_run() {
+  (($1 == 0 && $(rows '.status == "started"') == 3 && $(rows '.status == "done"') == 3)) &&
+    [[ $(git diff --name-only main $RESULT | xargs) == '1.txt 2.txt 3.txt' ]]
+}
+
 # prepare NAME: its repository, with work of the user's in it, and a copy for `restore`.
 prepare() {
   VICTIM=$1
   touch "$SANDBOX/input"
   "before_$VICTIM"
+  [[ -z ${CRASH_BACKEND:-} ]] || git config okstra.backend "$CRASH_BACKEND"
   echo untracked >untracked.txt
   echo staged >staged.txt
   git add staged.txt
