@@ -16,7 +16,9 @@ from repositories import new_repository, sources
 from schedules import Job, longest_chain_first, lower_bound, random_graph
 
 SLOTS = 8
-SEED = 1
+# In the first graph, one long chain decides and any order will do. The second is the first whose
+# optimum is proved and which the plan's own order would miss by over 10%, with no overhead at all.
+SEEDS = {"one chain decides": 1, "the order decides": 34}
 RUN = ["git-okstra", "run", "-j", str(SLOTS), "--executor", "sleeper"]
 
 
@@ -73,12 +75,13 @@ def cpu_while_waiting(lab: Lab) -> float | None:
 
 
 def run(lab: Lab, table: Table) -> None:
-    jobs = random_graph(lab.size.graph_stages, SEED)
-    bound = lower_bound(jobs, SLOTS)
-    kind = "the optimum" if longest_chain_first(jobs, SLOTS) == bound else "a lower bound"
-    best = Result(kind, bound / 10 * lab.size.second, None)
-    walls = [whole_run(lab, jobs) for _ in range(lab.rounds(3))]
-    ours = Result("okstra", statistics.median(walls), None)
-    table.show(f"run -j {SLOTS}, {len(jobs)} stages, always in wall time", best, ours)
-    table.no_slower(ours, best, 1.1)
+    for what, seed in SEEDS.items():
+        jobs = random_graph(lab.size.graph_stages, seed)
+        bound = lower_bound(jobs, SLOTS)
+        kind = "the optimum" if longest_chain_first(jobs, SLOTS) == bound else "a lower bound"
+        best = Result(kind, bound / 10 * lab.size.second, None)
+        walls = [whole_run(lab, jobs) for _ in range(lab.rounds(3))]
+        ours = Result("okstra", statistics.median(walls), None)
+        table.show(f"run -j {SLOTS}, {len(jobs)} stages, {what}, always in wall time", best, ours)
+        table.no_slower(ours, best, 1.1)
     table.at_most("ms of CPU for each second of waiting", cpu_while_waiting(lab), 0.1)
