@@ -58,9 +58,10 @@ std::optional<Error> object_to_stage_commit(Workspace& workspace, const StageNam
                                       {current_branch(git), rebased_branch(git)})) {
     return objection;
   }
-  if (auto objection =
-          object_to_strays(card, true_strays(workspace, task, card, card.scope.strays(paths)),
-                           "git restore --staged")) {
+  // git runs a hook at the top, and says where the user was.
+  const Undo undo{.worktree = environment_value("GIT_PREFIX").empty() ? "" : git.location().top};
+  if (auto objection = object_to_strays(
+          card, true_strays(workspace, task, card, card.scope.strays(paths)), undo)) {
     return objection;
   }
   return object_to_missing_receipt(staged, task, card);

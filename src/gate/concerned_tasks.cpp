@@ -50,12 +50,18 @@ bool may_name_any(std::string_view json, const std::unordered_set<std::string_vi
 
 std::vector<ConcernedTask> concerned_tasks(Workspace& workspace, const Outgoing& outgoing,
                                            const std::vector<Commit>& commits) {
+  auto branches = stage_branches_by_task(workspace.repository());
+  for (const auto& [key, refs] : branches) {
+    const Task task(workspace.location().common_dir, TaskKey::parse(key));
+    if (!task.exists() && fs::exists(task.snapshot_dir(""))) {
+      throw task.lost_log();
+    }
+  }
   auto tasks = all_tasks(workspace.location().common_dir);
   if (tasks.empty()) {
     return {};
   }
   const auto named = tasks_named_by(outgoing, commits);
-  auto branches = stage_branches_by_task(workspace.repository());
   std::unordered_set<std::string_view> ids;
   for (const auto& commit : commits) {
     ids.insert(commit.id);

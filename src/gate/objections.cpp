@@ -26,7 +26,7 @@ std::string as_file(const std::string& path) {
   return path;
 }
 
-std::string as_arguments(const Strings& paths, std::string (*spelled)(const std::string&)) {
+std::string as_arguments(const Strings& paths, const auto& spelled) {
   constexpr std::size_t most = 10;
   Strings words;
   for (std::size_t i = 0; i < std::min(most, paths.size()); ++i) {
@@ -34,6 +34,22 @@ std::string as_arguments(const Strings& paths, std::string (*spelled)(const std:
     words.push_back(shell_quote(word.starts_with('-') ? "./" + word : word));
   }
   return join(words, " ") + (paths.size() > most ? " ..." : "");
+}
+
+std::string undo_hint(const Undo& undo, const Strings& paths, std::string_view them) {
+  if (undo.way == Undo::Way::remove) {
+    return fmt::format("undo {} with: rm {}", them, as_arguments(paths, [&](const auto& path) {
+                         return (undo.worktree / path).native();
+                       }));
+  }
+  if (undo.way == Undo::Way::unstage) {
+    return fmt::format("unstage {} with: {} restore --staged {}", them, git_in(undo.worktree),
+                       as_arguments(paths, as_pathspec));
+  }
+  return fmt::format("undo {}{} with: {} restore --source={} --staged --worktree {}", them,
+                     undo.worktree.empty() ? " at the top of the stage's worktree" : "",
+                     git_in(undo.worktree), abbreviated(undo.baseline),
+                     as_arguments(paths, as_pathspec));
 }
 
 }  // namespace
@@ -55,7 +71,7 @@ void Ruling::add(const Diagnostics& diagnostics) {
   }
 }
 
-void Ruling::add_strays(const Card& card, const Strings& strays, std::string_view undo) {
+void Ruling::add_strays(const Card& card, const Strings& strays, const Undo& undo) {
   for (const auto& path : strays) {
     Reporter(path, places)
         .error(1, "scope", fmt::format("{} may not change this file", card.label));
@@ -121,18 +137,16 @@ std::optional<Error> object_to_head(const Card& card, const std::string& stage_b
   }
   return refusal("{} belongs on branch '{}', but its worktree {}", card.label, stage_branch,
                  head.branch ? fmt::format("is on '{}'", *head.branch) : "has a detached HEAD")
-      .hint("go back with: git switch {}", stage_branch);
+      .hint("go back with: {} switch {}", git_in(head.worktree), stage_branch);
 }
 
-std::optional<Error> object_to_strays(const Card& card, const Strings& strays,
-                                      std::string_view undo) {
+std::optional<Error> object_to_strays(const Card& card, const Strings& strays, const Undo& undo) {
   if (strays.empty()) {
     return std::nullopt;
   }
   const auto* const them = strays.size() == 1 ? "it" : "them";
   return refusal("{} may not change {}", card.label, quoted_list(strays))
-      .hint("{} {} with: {} {}", undo.ends_with("--staged") ? "unstage" : "undo", them, undo,
-            as_arguments(strays, as_pathspec))
+      .hint("{}", undo_hint(undo, strays, them))
       .hint("or add {} to the plan: git okstra stage widen {} {} --reason \"...\"", them,
             card.stage, as_arguments(strays, as_pattern));
 }
@@ -158,8 +172,8 @@ std::optional<Error> object_to_documents(const Diagnostics& diagnostics) {
                                as_arguments(files, as_file));
 }
 
-std::string restore_command(const Oid& baseline) {
-  return fmt::format("git restore --source={} --staged --worktree", abbreviated(baseline));
+std::string git_in(const Path& worktree) {
+  return worktree.empty() ? "git" : "git -C " + shell_quote(worktree.native());
 }
 
 }  // namespace okstra

@@ -12,6 +12,16 @@ namespace okstra {
 
 // What the gates say, over plain values.
 
+/// How stray paths are taken back. A hint is run wherever its reader stands, and in another
+/// checkout the same names are the user's own files, so its command names the worktree.
+struct Undo {
+  enum class Way { unstage, restore, remove };
+
+  Way way = Way::unstage;
+  Path worktree;  ///< Empty if the reader is at its top, or if this clone has none.
+  Oid baseline;   ///< What `restore` goes back to.
+};
+
 /// A gate's answer: it passes if there are no objections.
 struct Ruling {
   std::vector<Error> objections;
@@ -21,7 +31,7 @@ struct Ruling {
   /// An objection that was raised before is not raised again.
   void add(std::optional<Error> objection);
   void add(const Diagnostics& diagnostics);
-  void add_strays(const Card& card, const Strings& strays, std::string_view undo);
+  void add_strays(const Card& card, const Strings& strays, const Undo& undo);
 };
 
 /// A stage's commit on its way to a branch outside `okstra/`.
@@ -41,6 +51,7 @@ Error unknown_task(const Oid& commit, std::string_view task);
 struct HeadPosition {
   std::optional<std::string> branch;
   std::optional<std::string> rebasing;
+  Path worktree;  ///< Empty if the reader is in it.
 };
 
 /// Throws the objection, if there is one.
@@ -52,13 +63,11 @@ Error closed_stage(const Card& card);
 std::optional<Error> object_to_head(const Card& card, const std::string& stage_branch,
                                     const HeadPosition& head);
 
-/// `undo` is the command that takes the paths back, without them.
-std::optional<Error> object_to_strays(const Card& card, const Strings& strays,
-                                      std::string_view undo);
+std::optional<Error> object_to_strays(const Card& card, const Strings& strays, const Undo& undo);
 
 std::optional<Error> object_to_documents(const Diagnostics& diagnostics);
 
-/// The command that puts committed or edited paths back as the baseline has them.
-std::string restore_command(const Oid& baseline);
+/// "git", for a command that has to run in that worktree.
+std::string git_in(const Path& worktree);
 
 }  // namespace okstra

@@ -87,7 +87,8 @@ class TaskJudge {
   void judge_scope(const std::string& stage, const Oid& commit, Ruling& ruling) {
     const auto card = card_of(state_, stage);
     const auto own = own_changes(workspace_, state_, stage, {commit}, commit);
-    ruling.add_strays(card, card.scope.strays(own.paths), restore_command(own.baseline));
+    ruling.add_strays(card, card.scope.strays(own.paths),
+                      {Undo::Way::restore, state_.progress(stage).start.worktree, own.baseline});
   }
 
   std::optional<Error> object_to_publishing(const std::string& stage, const Oid& commit,

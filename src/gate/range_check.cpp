@@ -182,7 +182,8 @@ class StageAuditor {
       return std::nullopt;
     }
     auto own = own_changes_over(workspace_, base, settled, {tip}, tip);
-    ruling_.add_strays(card, card.scope.strays(own.paths), restore_command(own.baseline));
+    ruling_.add_strays(card, card.scope.strays(own.paths),
+                       {.way = Undo::Way::restore, .baseline = own.baseline});
     return own;
   }
 

@@ -154,7 +154,9 @@ Worktree CommandRepository::add_worktree(const Path& path, const std::string& br
     if (worktree.path != folder) {
       throw refusal("the branch '{}' is checked out at '{}'", branch, worktree.path.native())
           .hint("switch that worktree to another branch, or remove it with: git worktree remove {}",
-                shell_quote(worktree.path.native()));
+                shell_quote(worktree.path.native()))
+          .hint("if it was moved from here, take it back: git worktree move -f -f {} {}",
+                shell_quote(worktree.path.native()), shell_quote(folder.native()));
     }
     if (holds_files(folder) && fs::exists(folder / ".git")) {
       return worktree;

@@ -7,9 +7,9 @@
 #include "git/ignored_files.hpp"
 #include "git/paths.hpp"
 #include "git/staged.hpp"
+#include "git/submodules.hpp"
 #include "util/error.hpp"
 #include "util/files.hpp"
-#include "util/lock.hpp"
 #include "util/path_names.hpp"
 
 namespace okstra {
@@ -179,13 +179,7 @@ void check_out(const Git& git) {
     fs::remove(git.index_file().native() + ".lock");
     git.run({"read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD"});
   }
-  if (fs::exists(git.location().top / ".gitmodules")) {
-    // `--init` writes the shared configuration, and git does not wait for its lock.
-    const auto folder = git.location().common_dir / "okstra";
-    make_directories(folder);
-    const auto lock = Lock::acquire(folder / "submodules.lock");
-    git.run({"submodule", "--quiet", "update", "--init", "--recursive"});
-  }
+  check_out_submodules(git);
 }
 
 Strings copy_included_files(const Git& from, const Path& to) {

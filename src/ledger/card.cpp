@@ -3,6 +3,7 @@
 #include "ledger/log.hpp"
 #include "util/error.hpp"
 #include "util/fields.hpp"
+#include "util/hash.hpp"
 
 namespace okstra {
 
@@ -35,8 +36,17 @@ Path seal_path(const Task& task) {
   return cards_folder(task) / "seal";
 }
 
-bool is_sealed(const Task& task) {
-  return read_if_present(seal_path(task)) == log_fingerprint(task.log_path());
+/// A line of the seal. The digest is short, since the gate reads those of all started stages.
+std::string seal_line(std::string_view stage, std::string_view card) {
+  return fmt::format("{} {}\n", stage, sha256(card).substr(0, 16));
+}
+
+std::optional<std::string> sealed_card(const Task& task, std::string_view stage) {
+  const auto seal = read_if_present(seal_path(task)).value_or("");
+  const auto card = read_if_present(card_path(task, stage));
+  const bool holds = card && seal.starts_with(log_fingerprint(task.log_path())) &&
+                     seal.find('\n' + seal_line(stage, *card)) != std::string::npos;
+  return holds ? card : std::nullopt;
 }
 
 }  // namespace
@@ -56,39 +66,35 @@ Card card_of(const TaskState& state, std::string_view stage) {
 }
 
 Card read_card(const Task& task, std::string_view stage) {
-  const auto path = card_path(task, stage);
-  if (const auto text = is_sealed(task) ? read_if_present(path) : std::nullopt;
-      text && !text->empty()) {
-    try {
-      return from_stored<Card>(*text, path.native());
-    } catch (Error& damage) {
-      damage.hints.emplace_back("it is only a cache, so delete it");
-      throw;
-    }
+  if (const auto text = sealed_card(task, stage)) {
+    return from_stored<Card>(*text, card_path(task, stage).native());
+  }
+  if (!task.exists()) {
+    throw task.lost_log();
   }
   return card_of(task.load(), stage);
 }
 
-void remove_cards(const Task& task, const Strings& stages) {
-  if (!is_sealed(task)) {
-    remove_all_cards(task);
-  }
-  for (const auto& id : stages) {
-    fs::remove(card_path(task, id));
-  }
-}
-
-void remove_all_cards(const Task& task) {
-  fs::remove_all(cards_folder(task));
+bool has_card(const Task& task, std::string_view stage) {
+  return sealed_card(task, stage).has_value();
 }
 
 void write_cards(const Task& task, const TaskState& state) try {
+  auto seal = log_fingerprint(task.log_path());
+  auto outdated = list_directory(cards_folder(task));
+  std::erase(outdated, seal_path(task));
   for (const auto& id : state.ids_with(Status::started)) {
-    if (!state.progress(id).holder.is_elsewhere() && !fs::exists(card_path(task, id))) {
-      write_file(card_path(task, id), to_stored(card_of(state, id)), FileKind::derived);
+    if (!state.progress(id).holder.is_elsewhere()) {
+      const auto card = to_stored(card_of(state, id));
+      write_if_changed(card_path(task, id), card, FileKind::derived);
+      std::erase(outdated, card_path(task, id));
+      seal += seal_line(id, card);
     }
   }
-  write_file(seal_path(task), log_fingerprint(task.log_path()), FileKind::derived);
+  for (const auto& path : outdated) {
+    fs::remove(path);
+  }
+  write_file(seal_path(task), seal, FileKind::derived);
 } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the row stands; gates read it
 }
 

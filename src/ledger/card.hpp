@@ -23,17 +23,16 @@ struct Card {
 
 Card card_of(const TaskState& state, std::string_view stage);
 
-// A seal beside the cards names the log that they were made from, by its size, its time and a hash
-// of its end. Whoever changes the log in any other way than below has broken it.
+// A seal beside the cards has a hash of each, and the fingerprint of the log that they were made
+// from. A card counts only while both match.
 
 /// From its file while the seal holds, else from the log.
 Card read_card(const Task& task, std::string_view stage);
 
-/// Comes before a change to the log that moves these stages. Under a broken seal, all cards go.
-void remove_cards(const Task& task, const Strings& stages);
-void remove_all_cards(const Task& task);
+/// Whether that would spare the log.
+bool has_card(const Task& task, std::string_view stage);
 
-/// Comes after it: writes the missing cards of the stages that are started here, and the seal.
+/// Makes the cards those of the stages that are started here. The caller holds the log's lock.
 void write_cards(const Task& task, const TaskState& state);
 
 /// Notes in a worktree's git directory which stage it was made for.

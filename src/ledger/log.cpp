@@ -1,6 +1,7 @@
 #include "ledger/log.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "ledger/row_json.hpp"
@@ -61,10 +62,19 @@ std::string log_fingerprint(const Path& log) {
   }
   constexpr off_t hashed_bytes = 1024;
   const auto file = Descriptor::open(log, O_RDONLY);
-  const auto size = ::lseek(file.number(), 0, SEEK_END);
-  ::lseek(file.number(), std::max<off_t>(size - hashed_bytes, 0), SEEK_SET);
-  const auto written = fs::last_write_time(log).time_since_epoch().count();
-  return fmt::format("{} {} {}\n", size, written, sha256(file.read_all(SIZE_MAX)));
+  struct stat status{};
+  if (::fstat(file.number(), &status) != 0) {
+    throw system_failure("read", log.native());
+  }
+  // Unlike the time of the last write, that of the last change cannot be set back.
+#ifdef __APPLE__
+  const auto changed = status.st_ctimespec;
+#else
+  const auto changed = status.st_ctim;
+#endif
+  ::lseek(file.number(), std::max<off_t>(status.st_size - hashed_bytes, 0), SEEK_SET);
+  return fmt::format("{} {}.{:09} {}\n", status.st_size, changed.tv_sec, changed.tv_nsec,
+                     sha256(file.read_all(SIZE_MAX)));
 }
 
 void append_row(const Path& log, const LogRow& row) {

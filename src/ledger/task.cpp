@@ -36,6 +36,12 @@ bool Task::exists() const {
   return fs::exists(log_path()) && !fs::is_empty(log_path());
 }
 
+Error Task::lost_log() const {
+  return refusal("the log of '{}' is missing or empty: '{}'", key_.text(), log_path().native())
+      .hint("restore it from a backup; in a team, `git okstra sync` fetches it")
+      .hint("to forget the task, remove its folder, its worktrees and its branches");
+}
+
 Task Task::remembering() const {
   auto copy = *this;
   copy.memory_ = std::make_shared<LogMemory>();

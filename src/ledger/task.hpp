@@ -30,6 +30,9 @@ class Task {
 
   [[nodiscard]] bool exists() const;
 
+  /// For one that does not exist, though a stage of it does.
+  [[nodiscard]] Error lost_log() const;
+
   /// The same task, for a command that loads it again and again. Its copies share what it knows.
   [[nodiscard]] Task remembering() const;
 

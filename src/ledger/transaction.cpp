@@ -18,21 +18,6 @@ std::unique_ptr<SharedLog> fetched_log(Workspace& workspace, const Task& task) {
   return remote ? std::make_unique<SharedLog>(workspace, std::move(*remote), task) : nullptr;
 }
 
-/// The stages whose cards the event puts out of date.
-Strings stages_moved_by(const Event& event, const TaskState& state) {
-  return std::visit(
-      [&]<typename Kind>(const Kind& row) -> Strings {
-        if constexpr (std::is_same_v<Kind, Approved> || std::is_same_v<Kind, Folded>) {
-          return state.ids_with(Status::started);
-        } else if constexpr (requires { row.stage; }) {
-          return {row.stage};
-        } else {
-          return {};
-        }
-      },
-      event);
-}
-
 }  // namespace
 
 Transaction::Transaction(Workspace& workspace, Task task, Reach reach)
@@ -50,7 +35,6 @@ void Transaction::record(Event event) {
     state_ = task_.load();
     throw Outrun();
   }
-  remove_cards(task_, stages_moved_by(row.event, state_));
   append_row(task_.log_path(), row);
   if (std::holds_alternative<Approved>(row.event)) {
     state_.rows.push_back(std::move(row));
@@ -59,6 +43,13 @@ void Transaction::record(Event event) {
     fold_next_row(state_, std::move(row));
   }
   write_cards(task_, state_);
+}
+
+void renew_card(const Task& task, std::string_view stage) {
+  if (!has_card(task, stage)) {
+    const auto lock = lock_log(task);
+    write_cards(task, task.load());
+  }
 }
 
 void exchange_rows(Workspace& workspace, const Task& task) {

@@ -2,20 +2,14 @@
 
 #include "git/index.hpp"
 #include "git/merge.hpp"
+#include "git/submodules.hpp"
 #include "ledger/git_operation.hpp"
+#include "stage/salvage.hpp"
 #include "stage/worktree.hpp"
 #include "util/error.hpp"
 
 namespace okstra {
 namespace {
-
-/// A worktree's submodules keep their objects in its git directory, and go with it.
-bool has_unpublished_submodule_commits(const Git& git) {
-  return fs::exists(git.location().git_dir / "modules") &&
-         !git.run({"submodule", "foreach", "--quiet", "--recursive",
-                   "git rev-list -n 1 HEAD --all --not --remotes --tags"})
-              .empty();
-}
 
 class Cleaner {
  public:
@@ -66,13 +60,18 @@ class Cleaner {
       return "it is no longer a worktree of this repository";
     }
     // By-products too: what appeared while the tests ran may have been a person's file.
-    if (const auto uncommitted = uncommitted_paths(*git); !uncommitted.empty()) {
+    auto uncommitted = uncommitted_paths(*git);
+    append_new(uncommitted, filled_placeholders(*git));
+    if (!uncommitted.empty()) {
       return "it has uncommitted work: " + quoted_list(uncommitted);
     }
     if (!current_branch(*git)) {
       return "its HEAD is detached, and may be all that holds a commit";
     }
-    if (has_unpublished_submodule_commits(*git)) {
+    if (!merge_heads(*git).empty() || fs::exists(git->location().git_dir / "rebase-apply")) {
+      return "a merge or a `git am` is under way";
+    }
+    if (has_unpublished_submodule_commits(*git, git->location().top, git->location().git_dir)) {
       return "a submodule has commits that its remote lacks";
     }
     return git->location().top == workspace_.location().top ? "you are in it" : "";
@@ -86,6 +85,7 @@ class Cleaner {
     if (leftovers_.back().kept_because.empty()) {
       branch_of_worktree_.erase(start.worktree);
       if (!dry_run_) {
+        salvage_worktree(session_, start.worktree);
         remove_worktree(workspace_, start.worktree);
       }
     }
@@ -106,7 +106,7 @@ class Cleaner {
     } else if (!dry_run_) {
       // After a squash, the branch is the last ref to its commits.
       if (tip != pinned && !repository.is_ancestor(tip, target_)) {
-        move_ref(workspace_, "refs/okstra/retired/" + tip, tip, std::nullopt);
+        retire_commit(workspace_, tip);
       }
       drop_ref(workspace_, branch_ref(branch), tip);
     }

@@ -25,7 +25,8 @@ Content content_with(Session& session, const Git& git, const Card& card, Unstage
     std::erase_if(unstaged.untracked,
                   [&](auto& path) { return is_by_product(state, card.scope, path); });
   }
-  if (auto objection = object_to_strays(card, card.scope.strays(unstaged.untracked), "rm")) {
+  if (auto objection = object_to_strays(card, card.scope.strays(unstaged.untracked),
+                                        {Undo::Way::remove, git.location().top})) {
     objection->message += ", which git neither tracks nor ignores";
     throw std::move(*objection);
   }

@@ -15,17 +15,20 @@ namespace {
 
 Commit head_of(Session& session, const OpenStage& stage) {
   const auto& branch = stage.state.progress(stage.card.stage).start.branch;
-  enforce(object_to_head(stage.card, branch, {current_branch(stage.git)}));
+  enforce(
+      object_to_head(stage.card, branch,
+                     {.branch = current_branch(stage.git), .worktree = stage.git.location().top}));
   return session.workspace.commit(branch_ref(branch));
 }
 
-void check_resolution(Session& session, const Conflict& conflict, const std::vector<Oid>& parents,
-                      const Oid& tree) {
+void check_resolution(Session& session, const Git& git, const Conflict& conflict,
+                      const std::vector<Oid>& parents, const Oid& tree) {
   auto& repository = session.workspace.repository();
   if (std::ranges::none_of(
           parents, [&](const Oid& id) { return repository.is_ancestor(conflict.theirs, id); })) {
     throw refusal("the merge that this stage is for was abandoned")
-        .hint("take it up again: git merge {}", abbreviated(conflict.theirs));
+        .hint("take it up again: {} merge {}", git_in(git.location().top),
+              abbreviated(conflict.theirs));
   }
   for (const auto& path : conflict.paths) {
     const auto text = '\n' + repository.read_file(tree, path).value_or("");
@@ -42,11 +45,12 @@ OwnChanges check_work(Session& session, const OpenStage& stage, const Oid& tree,
   auto parents = merge_heads(git);
   parents.push_back(head_of(session, stage).id);
   auto own = own_changes(session.workspace, state, card.stage, parents, tree);
-  enforce(object_to_strays(card, card.scope.strays(own.paths), restore_command(own.baseline)));
+  enforce(object_to_strays(card, card.scope.strays(own.paths),
+                           {Undo::Way::restore, git.location().top, own.baseline}));
 
   const auto& files = state.stage(card.stage).files;
   if (const auto& fix = state.progress(card.stage).fix; fix && fix->merge) {
-    check_resolution(session, *fix->merge, parents, tree);
+    check_resolution(session, git, *fix->merge, parents, tree);
   } else if (own.paths.empty() && !(files && files->empty()) && handover.empty_reason.empty()) {
     const auto elsewhere = checkout_with_work(git, state.progress(card.stage), card.scope);
     throw refusal("{} changed nothing in '{}'{}", card.label, git.location().top.native(),

@@ -51,7 +51,8 @@ Path prepare_stage(Session& session, const Reservation& reservation, Commands co
   }
   if (session.workspace.branch_tip(progress.start.branch) != progress.start.base) {
     // While the stage was released, someone may have put a branch of their own here.
-    enforce(object_to_head(card_of(state, stage.id), progress.start.branch, {current_branch(git)}));
+    enforce(object_to_head(card_of(state, stage.id), progress.start.branch,
+                           {.branch = current_branch(git), .worktree = git.location().top}));
     merge_in(session, git, progress.start.base, {"--ff", "--commit"});
   }
   if (commands == Commands::run && (!state.plan.setup.empty() || !stage.pre.empty())) {

@@ -2,6 +2,7 @@
 
 #include "gate/objections.hpp"
 #include "git/index.hpp"
+#include "git/submodules.hpp"
 #include "stage/by_products.hpp"
 #include "stage/site.hpp"
 #include "stage/worktree.hpp"
@@ -13,6 +14,12 @@ namespace {
 /// `before` is what the worktree holds now.
 Tested test_content(Session& session, const OpenStage& stage, const Site& site, Content before) {
   const auto& [state, card, git] = stage;
+  if (const auto edited = edited_submodules(git); !edited.empty()) {
+    throw refusal("{} has uncommitted edits in the submodule {}, which no receipt could cover",
+                  card.label, quoted_list(edited))
+        .hint("commit them in the submodule, or undo them")
+        .hint("if the build makes them: git config submodule.NAME.ignore dirty");
+  }
   for (bool is_rerun = false;; is_rerun = true) {
     Receipt receipt{.tree = before.tree, .stage = card.stage, .at = timestamp()};
     auto unstaged = noting_by_products(session, git, stage.card.scope, before.untracked, [&] {
@@ -43,10 +50,11 @@ OpenStage open_stage(Session& session, std::string_view stage) {
     throw closed_stage(card);
   }
   if (!state.progress(stage).prepared) {
-    throw refusal("the worktree of {} never became ready", card.label)
+    throw refusal("the worktree of {} is not ready", card.label)
         .hint("finish starting it: git okstra stage start {}", stage);
   }
   auto git = open_worktree(session, state.progress(stage).start);
+  renew_card(session.task, card.stage);
   return {std::move(state), std::move(card), std::move(git)};
 }
 

@@ -5,6 +5,7 @@
 #include "ledger/card.hpp"
 #include "ledger/git_operation.hpp"
 #include "stage/copies.hpp"
+#include "stage/salvage.hpp"
 #include "util/error.hpp"
 #include "util/hash.hpp"
 #include "util/job.hpp"
@@ -126,6 +127,11 @@ Git open_worktree(Session& session, const Started& start) {
   if (auto git = find_worktree(session.workspace, start.worktree)) {
     return std::move(*git);
   }
+  if (is_cut_off(start.worktree)) {
+    throw refusal("git no longer knows the worktree '{}'", start.worktree)
+        .hint("move the folder away, run `git okstra stage start {}`, and copy your edits back",
+              start.stage);
+  }
   if (fs::exists(Path(start.worktree) / ".git")) {
     throw refusal("'{}' is not a worktree of this repository", start.worktree)
         .hint("if this repository is a copy, work on stage {} in the original", start.stage);
@@ -144,6 +150,9 @@ Git ensure_worktree(Session& session, const Started& start) {
     move_ref(workspace, branch_ref(start.branch), start.base, Oid());
   }
   if (!git) {
+    if (session.task.load().progress(start.stage).was_prepared) {
+      salvage_worktree(session, start.worktree);
+    }
     git = add_worktree(workspace, start.worktree, start.branch, workspace.branch_tip(start.branch));
   }
   const auto state = session.task.load();

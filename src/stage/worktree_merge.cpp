@@ -3,7 +3,7 @@
 #include "git/index.hpp"
 #include "git/merge.hpp"
 #include "ledger/git_operation.hpp"
-#include "util/clock.hpp"
+#include "stage/salvage.hpp"
 
 namespace okstra {
 namespace {
@@ -15,32 +15,46 @@ Path merge_marker(const Git& git) {
   return git.location().git_dir / "okstra-merging";
 }
 
-Strings half_merged_paths(Session& session, const Git& git, const Oid& head, const Oid& commit) {
+Strings half_merged_paths(const Git& git, Strings incoming) {
   const auto marker = read_if_present(merge_marker(git));
   if (!marker) {
     return {};
   }
   const auto before = split(*marker, '\0');
   const auto now = uncommitted_paths(git);
-  auto paths =
-      session.workspace.repository().changed_paths(head, merge_trees(git, head, commit).tree);
-  std::erase_if(paths, [&](const auto& path) {
+  std::erase_if(incoming, [&](const auto& path) {
     return std::ranges::binary_search(before, path) || !std::ranges::binary_search(now, path);
   });
-  return paths;
+  return incoming;
 }
 
-void set_aside(Session& session, const Path& top, const Strings& paths) {
-  const auto folder = session.task.state_dir() / "set-aside" /
-                      fmt::format("{}-{}", top.filename().native(), timestamp());
-  session.user->warn(fmt::format("a merge was interrupted, and is made again; {} as found: '{}'",
-                                 quoted_list(paths), folder.native()));
+/// git merges over an ignored file without a word, also to make or to replace a folder.
+Strings ignored_in_the_way(const Git& git, const Strings& incoming) {
+  auto ignored = git.paths({"ls-files", "--others", "--ignored", "--exclude-standard", "-z"});
+  std::erase_if(ignored, [&](const std::string& file) {
+    for (Path path = file; !path.empty(); path = path.parent_path()) {
+      if (std::ranges::binary_search(incoming, path.native())) {
+        return false;
+      }
+    }
+    const auto below = std::ranges::lower_bound(incoming, file + '/');
+    return below == incoming.end() || !below->starts_with(file + '/');
+  });
+  return ignored;
+}
+
+void set_aside(Session& session, const Path& top, const Strings& paths, std::string_view cause) {
+  const auto folder = set_aside_folder(session.task, top);
+  session.user->warn(
+      fmt::format("{}; {} as found: '{}'", cause, quoted_list(paths), folder.native()));
   for (const auto& path : paths) {
     const auto status = fs::symlink_status(top / path);
     if (fs::is_symlink(status)) {
       write_file(folder / path, fs::read_symlink(top / path).native());
     } else if (fs::is_regular_file(status)) {
       write_file(folder / path, read_file(top / path));
+      // It may be a secret.
+      fs::permissions(folder / path, status.permissions());
     } else {
       continue;
     }
@@ -66,11 +80,18 @@ void merge_in(Session& session, const Git& git, const Oid& commit, const Strings
   }
   const GitOperation operation(git,
                                locks_for_commit(git.location(), current_branch(git).value_or("")));
-  if (const auto paths = half_merged_paths(session, git, head, commit); !paths.empty()) {
-    set_aside(session, git.location().top, paths);
+  const auto incoming =
+      session.workspace.repository().changed_paths(head, merge_trees(git, head, commit).tree);
+  if (const auto paths = half_merged_paths(git, incoming); !paths.empty()) {
+    set_aside(session, git.location().top, paths, "a merge was interrupted, and is made again");
     restore_from(session, operation.git(), head, paths);
   }
-  Strings arguments{"merge", "--no-edit", "--no-autostash", "--no-squash"};
+  if (const auto paths = ignored_in_the_way(git, incoming); !paths.empty()) {
+    set_aside(session, git.location().top, paths, "a merge takes the place of ignored files");
+  }
+  // git's housekeeping would take a lock that is none of this worktree's.
+  Strings arguments{"-c",        "maintenance.auto=false", "merge",
+                    "--no-edit", "--no-autostash",         "--no-squash"};
   append(arguments, options);
   arguments.push_back(commit);
   write_file(merge_marker(git), join(uncommitted_paths(git), path_separator));

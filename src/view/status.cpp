@@ -105,7 +105,7 @@ std::string remark_on(const TaskState& state, const Board& board, const Verdicts
     return "its worktree is missing; `stage start` makes it again";
   }
   if (is_cut_off(progress.start.worktree)) {
-    return "the repository has moved; `stage path` links its worktree again";
+    return "the repository has moved, or lost this worktree; `stage path` links it again";
   }
   return progress.prepared ? fmt::format("{} in {}", progress.holder.by, progress.start.worktree)
                            : "its start has not finished; `stage start` resumes it";

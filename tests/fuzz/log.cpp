@@ -114,7 +114,6 @@ void check_arrival(std::string_view bytes) {
 class StoredFiles {
  public:
   StoredFiles() : task_(folder_.path(), TaskKey("group", "id")) {
-    write_cards(task_, {});  // For its seal.
     write_receipt(task_, {.tree = "tree", .validation = {{.command = "true"}}});
   }
 
@@ -141,6 +140,11 @@ class StoredFiles {
 
   void check_card(std::string_view bytes, const Value& object) const {
     write_file(task_.state_dir() / "cards/stage-1.json", bytes, FileKind::derived);
+    write_file(
+        task_.state_dir() / "cards/seal",
+        fmt::format("{}1 {}\n", log_fingerprint(task_.log_path()), sha256(bytes).substr(0, 16)),
+        FileKind::derived);
+    require(has_card(task_, "1"), "a card counts under its seal");
     if (const auto card = unless_refused([&] { return read_card(task_, "1"); })) {
       require(card->post == object["post"].texts(), "a card loses none of its commands");
     }

@@ -52,6 +52,71 @@ test_uncommitted_work_is_kept_and_named_whatever_status_hides() {
   assert_lacks "$OUT" removed
 }
 
+# with_library STAGE...: a plan in a repository whose submodule has a tag that is on no branch.
+with_library() {
+  git config --global protocol.file.allow always
+  new_repository library
+  git tag v1 "$(git commit-tree -m 'Released from no branch' 'HEAD^{tree}')"
+  new_repository repo
+  git submodule -q add "$SANDBOX/library" library
+  approve_plan "$@"
+}
+
+test_a_submodules_own_commits_and_files_are_kept_wherever_they_are() {
+  local stage
+  with_library '1;;a' '2;;b' '3;;c' '4;;d' '5;;e,made'
+  for stage in 1:a 2:b 3:c 4:d; do complete_stage "${stage%:*}" "${stage#*:}"; done
+  (enter path 1 && cd library && git tag v2 "$(git commit-tree -m 'Mine' 'HEAD^{tree}')")
+  (enter path 2 && git -C library branch mine "$(git -C library commit-tree -m 'Mine' 'HEAD^{tree}')" &&
+    git submodule -q deinit library)
+  (enter path 3 && git submodule -q deinit library && write library/notes mine)
+  (enter start 5 && git init -q made && git -C made commit -q --allow-empty -m 'Mine' &&
+    git okstra stage 'done' -m 'A repository that was made in place')
+  expect 0 git okstra clean
+  for stage in 1 2 5; do
+    assert_contains "$OUT" "stage-$stage: a submodule has commits that its remote lacks"
+  done
+  assert_contains "$OUT" "stage-3: it has uncommitted work: 'library'"
+  assert_lacks "$(git worktree list)" stage-4
+}
+
+test_what_only_a_deleted_worktree_held_outlives_it() {
+  local command commit inner
+  with_library '1;;a' '2;;b'
+  complete_stage 1 a
+  git okstra stage start 2
+  for command in '1 clean' '2 stage start 2'; do
+    enter path "${command%% *}"
+    git switch -q --detach
+    commit_file "only-${command%% *}" 'on no branch'
+    commit=$(git rev-parse HEAD)
+    (cd library && commit_file inner "$command")
+    inner=$(git -C library rev-parse HEAD)
+    cd "$SANDBOX/repo" || exit
+    rm -rf "$OLDPWD"
+    # shellcheck disable=SC2086 # These are the command's words.
+    expect 0 git okstra ${command#* }
+    assert_contains "$ERR" "it is kept as refs/okstra/retired/$commit"
+    assert_equal "$(git rev-parse "refs/okstra/retired/$commit")" "$commit"
+    assert_equal "$(cat .git/okstra/tasks/plans/plan/set-aside/stage-"${command%% *}"-*/modules/library/HEAD)" "$inner"
+  done
+}
+
+test_a_merge_under_way_and_a_worktrees_own_ref_are_not_lost() {
+  local commit
+  approve_plan '1;;a' '2;;b'
+  complete_stage 1 a
+  complete_stage 2 b
+  commit_file news 'main moves on'
+  (enter path 1 && echo mine >>a && git merge --autostash --no-commit --no-ff -s ours main)
+  commit=$(git commit-tree -m 'Mine' 'HEAD^{tree}')
+  (enter path 2 && git update-ref refs/worktree/mine "$commit")
+  expect 0 git okstra clean
+  assert_contains "$OUT" 'stage-1: a merge or'
+  assert_lacks "$(git worktree list)" stage-2
+  assert_equal "$(git rev-parse "refs/okstra/retired/$commit")" "$commit"
+}
+
 test_a_by_product_is_kept_like_any_untracked_file() {
   approve_plan '1;;a;touch by-product'
   complete_stage 1 a

@@ -186,14 +186,58 @@ test_a_card_counts_only_for_the_log_that_it_was_made_from() {
   assert_equal "$(jq -c .files "$STATE/cards/stage-1.json")" '["a"]'
 }
 
-test_a_damaged_card_or_receipt_refuses_and_says_to_delete_it() {
+test_a_card_counts_only_with_the_bytes_that_were_sealed() {
+  local card other
+  approve_gated_plan '1;;a' '2;;b'
+  git okstra stage start 2
+  enter start 1
+  card=$(<"$STATE/cards/stage-1.json")
+  write b stray
+  git add b
+  for other in "$(<"$STATE/cards/stage-2.json")" "$(jq '.unlimited = true' <<<"$card")" '{'; do
+    echo "$other" >"$STATE/cards/stage-1.json"
+    refused 1 "may not change 'b'" git commit -m 'Under another card'
+  done
+  git rm -qf b
+  commit_file a 'a damaged card is no obstacle'
+  git okstra stage test
+  assert_equal "$(<"$STATE/cards/stage-1.json")" "$card"
+  git okstra stage release
+  echo "$card" >"$STATE/cards/stage-1.json"
+  refused 1 'was released' git commit --allow-empty -m 'Under a card that was put back'
+}
+
+test_a_log_that_is_edited_in_place_breaks_the_seal() {
+  local name
+  approve_gated_plan '1;;a'
+  enter start
+  for name in {1..9}; do git okstra stage widen 1 "$name" --reason 'It makes the log longer'; done
+  cp -p "$STATE/consumers.jsonl" "$SANDBOX/backup"
+  printf x 1<>"$STATE/consumers.jsonl"
+  touch -r "$SANDBOX/backup" "$STATE/consumers.jsonl"
+  refused 1 'consumers.jsonl:1' git commit --allow-empty -m 'Unjudged'
+}
+
+test_a_lost_log_refuses_commits_and_pushes_by_name() {
+  approve_gated_plan '1;;a'
+  add_remote
+  enter start
+  commit_file a 'work'
+  : >"$STATE/consumers.jsonl"
+  refused 1 "the log of 'plans/plan' is missing or empty" git commit --allow-empty -m 'Unjudged'
+  rm "$STATE/consumers.jsonl"
+  expect 1 git push origin HEAD:refs/heads/public
+  assert_contains "$ERR" "the log of 'plans/plan' is missing or empty"
+}
+
+test_a_damaged_receipt_refuses_and_says_to_delete_it() {
   local file
   approve_gated_plan 'gate: receipt' '1;;a'
   enter start
   write a tested
   git add a
   git okstra stage test
-  for file in "$STATE"/cards/*.json "$STATE"/receipts/*; do
+  for file in "$STATE"/receipts/*; do
     echo '{' >"$file"
     refused 1 "$file" git commit -m 'Unjudged'
     assert_contains "$ERR" 'delete it'

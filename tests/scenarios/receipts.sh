@@ -155,4 +155,19 @@ test_an_altered_or_missing_carry_stops_the_dependents() {
   git okstra stage start 2
 }
 
+test_edits_inside_a_submodule_earn_no_receipt() {
+  git config --global protocol.file.allow always
+  new_repository 'a library'
+  new_repository repo
+  git submodule -q add --name library "$SANDBOX/a library" 'a library'
+  approve_plan '1;;a;grep -q mended a\ library/README.md'
+  enter start
+  write a 'work'
+  echo mended >>'a library/README.md'
+  expect 1 git okstra stage 'done' -m 'Work'
+  assert_contains "$ERR" "uncommitted edits in the submodule 'a library'"
+  git config submodule.library.ignore dirty
+  git okstra stage 'done' -m 'Work'
+}
+
 run_tests

@@ -70,7 +70,7 @@ test_a_failed_start_is_resumed() {
   assert_equal "$OUT" ''
   assert_contains "$ERR" 'the pre command exited with 1: test -e ~/ready'
   assert_contains "$ERR" 'resume with: git okstra stage start 1'
-  refused 1 'never became ready' stage_done 1
+  refused 1 'is not ready' stage_done 1
   touch ~/ready
   complete_stage auto a
   assert_equal "$(grep -c '"started"' "$STATE/consumers.jsonl")" 1

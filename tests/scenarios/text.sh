@@ -61,6 +61,41 @@ test_a_hint_undoes_the_file_that_it_names_and_no_other() {
   assert_equal "$(git status --porcelain)" 'A  a'
 }
 
+test_a_hint_acts_in_the_stages_worktree_wherever_it_is_run() {
+  local name worktree
+  approve_gated_plan '1;;src/'
+  add_remote
+  worktree=$(git okstra stage start)
+  write "$worktree/src/README.md" 'work'
+  for name in 'README.md' '[id].tsx' 'notes'; do
+    echo stray >>"$worktree/$name"
+    echo mine >"$name"
+    expect 1 git okstra stage 'done' 1 -m 'Work'
+    bash -c "$(hinted undo)"
+    assert_equal "$(<"$name")" mine
+    assert_equal "$(git -C "$worktree" status --porcelain)" '?? src/'
+  done
+
+  git -C "$worktree" switch -q --detach
+  expect 1 git okstra stage 'done' 1 -m 'Work'
+  bash -c "$(hinted 'go back')"
+  assert_equal "$(git branch --show-current)" main
+
+  cd "$worktree/src" || exit
+  echo stray >>../README.md
+  git add -A ..
+  expect 1 git commit -m 'Stray'
+  bash -c "$(hinted unstage)"
+  assert_equal "$(git diff --cached --name-only)" src/README.md
+
+  git commit -qnam 'Stray'
+  cd "$SANDBOX/repo" || exit
+  expect 1 git push origin okstra/plans/plan/stage-1
+  bash -c "$(hinted undo)"
+  assert_equal "$(<README.md)" mine
+  assert_lacks "$(<"$worktree/README.md")" stray
+}
+
 test_a_hint_widens_by_the_file_that_it_names_and_no_other() {
   local name
   approve_gated_plan '1;;own'

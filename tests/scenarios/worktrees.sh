@@ -130,4 +130,36 @@ test_an_environment_that_leads_into_another_checkout_is_named() {
   assert_lacks "$ERR" 'leads to'
 }
 
+test_ignored_files_that_a_merge_replaces_are_set_aside() {
+  local worktree
+  new_repository
+  write .gitignore '*.conf'
+  approve_plan '1;;etc/' '2;;etc/'
+  worktree=$(git okstra stage start 2)
+  write "$worktree/etc/same.conf" 'a file'
+  write "$worktree/etc/folder.conf/inner" 'in a folder'
+  write "$worktree/etc/file.conf" 'where a folder comes'
+  write "$worktree/etc/other.conf" 'in no way'
+  git okstra stage release 2
+  (enter start 1 && write etc/same.conf new && write etc/folder.conf new &&
+    write etc/file.conf/inner new && git add -f etc && git okstra stage 'done' -m 'Track them')
+  expect 0 git okstra stage start 2
+  assert_contains "$ERR" 'a merge takes the place of ignored files'
+  assert_equal "$(cat "$worktree"/etc/{same,other}.conf | xargs)" 'new in no way'
+  cd .git/okstra/tasks/plans/plan/set-aside/stage-2-*/etc || exit
+  assert_equal "$(cat same.conf folder.conf/inner file.conf | xargs)" \
+    'a file in a folder where a folder comes'
+}
+
+test_a_worktree_that_git_has_forgotten_says_how_to_go_on() {
+  local worktree
+  approve_plan '1;;a'
+  worktree=$(git okstra stage start)
+  rm -r .git/worktrees
+  expect 1 git okstra stage path 1
+  assert_contains "$ERR" 'git no longer knows the worktree'
+  mv "$worktree" "$SANDBOX/away"
+  assert_equal "$(git okstra stage start 1)" "$worktree"
+}
+
 run_tests

@@ -145,7 +145,6 @@ class Adoption {
     if (!baggage_.result.empty()) {
       follow_result();
     }
-    remove_all_cards(task_);
     write_file(task_.log_path(), log);
     write_cards(task_, state);
   }

@@ -8,6 +8,7 @@ import sys
 
 MIB = 1024 * 1024
 ONE_STAGE = "## Task 1: One\n\n"
+FOREIGN_TASK = "### Task 1: One\n\n**Files:**\n- Create: `a.c`\n\n- [ ] **Step 1: Write it**\n"
 
 
 def stage_map(stages, columns=3):
@@ -143,7 +144,7 @@ SHAPES = {
     "review-blank-lines": ("review", (1, "no review block"), lambda: filled("\n", "")),
     "approved-blank-lines": ("approve", (0, "approved"), lambda: filled("\n")),
     "approved-paragraphs": ("approve", (0, "approved"), lambda: filled("a" + "\n" * 8)),
-    "imported-blank-lines": ("import", (1, "needs no import"), lambda: filled("\n")),
+    "imported-blank-lines": ("import", (0, "Stage Map"), lambda: filled("\n", FOREIGN_TASK)),
     "worker-blank-lines": ("worker", (0, "stage 1"), lambda: answer("\n")),
     "worker-words": ("worker", (0, "stage 1"), lambda: answer("a ", ":\nSTATUS: DONE\n")),
 }

@@ -68,9 +68,9 @@ TEST_CASE("HEAD may leave the stage's branch only to rebase it") {
 
 TEST_CASE("the hints for a stray path can be pasted into a shell") {
   const Card card{.stage = "2", .label = "stage 2 'Middleware'"};
-  CHECK_FALSE(object_to_strays(card, {}, "rm"));
+  CHECK_FALSE(object_to_strays(card, {}, {}));
   CHECK(
-      split(said(object_to_strays(card, {"-f", "a b"}, "git restore --staged")), '\n') ==
+      split(said(object_to_strays(card, {"-f", "a b"}, {})), '\n') ==
       Strings{
           "error: stage 2 'Middleware' may not change '-f', 'a b'",
           "hint: unstage them with: git restore --staged ./-f 'a b'",

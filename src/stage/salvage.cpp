@@ -1,0 +1,66 @@
+#include "stage/salvage.hpp"
+
+#include "git/submodules.hpp"
+#include "git/worktree_registry.hpp"
+#include "ledger/git_operation.hpp"
+#include "util/clock.hpp"
+#include "util/path_names.hpp"
+
+namespace okstra {
+namespace {
+
+/// What its HEAD, its own refs and an unfinished merge or rebase hold, and no shared ref does.
+std::vector<Oid> commits_only_in(Workspace& workspace, const Path& git_dir) {
+  Strings arguments{"rev-list", "--ignore-missing", "HEAD", "MERGE_AUTOSTASH",
+                    "--glob=refs/worktree"};
+  for (const auto* file : {"rebase-merge/autostash", "rebase-apply/autostash"}) {
+    append(arguments, split(read_if_present(git_dir / file).value_or(""), '\n'));
+  }
+  append(arguments, {"--not", "--branches", "--tags", "--remotes", "--glob=refs/okstra", "--"});
+  auto variables = without_repository_variables();
+  variables["GIT_DIR"] = git_dir;
+  const auto commits = split(workspace.git().with(variables).run(arguments), '\n');
+  return commits.empty() ? commits : workspace.repository().independent_commits(commits);
+}
+
+}  // namespace
+
+void salvage_worktree(Session& session, const Path& path) {
+  auto& workspace = session.workspace;
+  for (const auto& worktree : workspace.repository().worktrees()) {
+    if (worktree.path != path) {
+      continue;
+    }
+    for (const auto& commit : commits_only_in(workspace, worktree.git_dir)) {
+      session.user->warn(fmt::format("only '{}' held the commit {}; it is kept as {}",
+                                     path.native(), abbreviated(commit),
+                                     retire_commit(workspace, commit)));
+    }
+    if (!is_usable(worktree) &&
+        has_unpublished_submodule_commits(workspace.git(), path, worktree.git_dir)) {
+      const auto folder = set_aside_folder(session.task, path);
+      make_directories(folder);
+      fs::rename(worktree.git_dir / "modules", folder / "modules");
+      session.user->warn(fmt::format(
+          "a submodule of '{}' has commits that its remote lacks; its repository is kept in '{}'",
+          path.native(), (folder / "modules").native()));
+    }
+  }
+}
+
+Path set_aside_folder(const Task& task, const Path& worktree) {
+  const auto name = fmt::format("{}-{}", worktree.filename().native(), timestamp());
+  auto folder = task.state_dir() / "set-aside" / name;
+  while (is_present(folder)) {
+    folder += "+";
+  }
+  return folder;
+}
+
+std::string retire_commit(const Workspace& workspace, const Oid& commit) {
+  auto ref = "refs/okstra/retired/" + commit;
+  move_ref(workspace, ref, commit, std::nullopt);
+  return ref;
+}
+
+}  // namespace okstra
