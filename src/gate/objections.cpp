@@ -147,8 +147,8 @@ std::optional<Error> object_to_strays(const Card& card, const Strings& strays, c
   const auto* const them = strays.size() == 1 ? "it" : "them";
   return refusal("{} may not change {}", card.label, quoted_list(strays))
       .hint("{}", undo_hint(undo, strays, them))
-      .hint("or add {} to the plan: git okstra stage widen {} {} --reason \"...\"", them,
-            card.stage, as_arguments(strays, as_pattern));
+      .hint("or add {} to the plan: {} okstra stage widen {} {} --reason \"...\"", them,
+            git_in(undo.worktree), card.stage, as_arguments(strays, as_pattern));
 }
 
 std::optional<Error> object_to_documents(const Diagnostics& diagnostics) {

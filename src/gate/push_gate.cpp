@@ -87,8 +87,9 @@ class TaskJudge {
   void judge_scope(const std::string& stage, const Oid& commit, Ruling& ruling) {
     const auto card = card_of(state_, stage);
     const auto own = own_changes(workspace_, state_, stage, {commit}, commit);
+    const auto& worktree = state_.progress(stage).start.worktree;
     ruling.add_strays(card, card.scope.strays(own.paths),
-                      {Undo::Way::restore, state_.progress(stage).start.worktree, own.baseline});
+                      {Undo::Way::restore, fs::exists(worktree) ? worktree : "", own.baseline});
   }
 
   std::optional<Error> object_to_publishing(const std::string& stage, const Oid& commit,

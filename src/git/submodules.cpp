@@ -1,5 +1,6 @@
 #include "git/submodules.hpp"
 
+#include "git/index.hpp"
 #include "util/files.hpp"
 #include "util/lock.hpp"
 
@@ -14,20 +15,25 @@ std::optional<Git> checkout_at(const Path& folder) {
   return git && git->location().top == folder ? git : std::nullopt;
 }
 
-/// The folders of the submodules, and of those within them, whether `.gitmodules` has them or not.
-std::vector<Path> submodule_folders(const Git& git) {
+/// Whether `.gitmodules` has them or not.
+std::vector<Path> gitlink_folders(const Git& git) {
   std::vector<Path> folders;
   for (const auto& entry : git.paths({"ls-files", "--stage", "-z"})) {
-    if (!entry.starts_with("160000 ")) {
-      continue;
-    }
-    const auto folder = git.location().top / entry.substr(entry.find('\t') + 1);
-    folders.push_back(folder);
-    if (const auto inner = checkout_at(folder)) {
-      append(folders, submodule_folders(*inner));
+    if (entry.starts_with("160000 ")) {
+      folders.push_back(git.location().top / entry.substr(entry.find('\t') + 1));
     }
   }
   return folders;
+}
+
+/// Visits the folder of each submodule, and then those of the submodules within it.
+void for_each_submodule(const Git& git, const auto& visit) {
+  for (const auto& folder : gitlink_folders(git)) {
+    visit(folder);
+    if (const auto inner = checkout_at(folder)) {
+      for_each_submodule(*inner, visit);
+    }
+  }
 }
 
 /// A submodule's name may have slashes, and its git directory may have `modules` of its own.
@@ -50,6 +56,12 @@ Git within(const Git& git, const Path& repository) {
   return git.with(variables);
 }
 
+std::vector<Path> module_repositories(const Path& git_dir) {
+  std::vector<Path> repositories;
+  collect_repositories(git_dir / "modules", repositories);
+  return repositories;
+}
+
 }  // namespace
 
 void check_out_submodules(const Git& git) {
@@ -62,9 +74,7 @@ void check_out_submodules(const Git& git) {
   const auto lock = Lock::acquire(folder / "submodules.lock");
   git.run({"submodule", "--quiet", "update", "--init", "--recursive"});
 
-  std::vector<Path> repositories;
-  collect_repositories(git.location().git_dir / "modules", repositories);
-  for (const auto& repository : repositories) {
+  for (const auto& repository : module_repositories(git.location().git_dir)) {
     write_file(repository / cloned_commits_file,
                within(git, repository).output({"rev-parse", "--not", "HEAD", "--tags"}),
                FileKind::derived);
@@ -87,31 +97,71 @@ Strings edited_submodules(const Git& git) {
   return edited;
 }
 
-Strings filled_placeholders(const Git& git) {
-  Strings filled;
-  for (const auto& folder : submodule_folders(git)) {
-    if (fs::is_directory(folder) && !fs::is_empty(folder) && !checkout_at(folder)) {
-      filled.push_back(folder.lexically_relative(git.location().top));
+Strings submodules_with_work(const Git& git) {
+  Strings found;
+  for_each_submodule(git, [&](const Path& folder) {
+    const auto inner = checkout_at(folder);
+    if (inner ? !uncommitted_paths(*inner).empty() : !list_directory(folder).empty()) {
+      found.push_back(folder.lexically_relative(git.location().top));
     }
-  }
-  return filled;
+  });
+  return found;
 }
 
-bool has_unpublished_submodule_commits(const Git& git, const Path& top, const Path& git_dir) {
-  std::vector<Path> repositories;
-  collect_repositories(git_dir / "modules", repositories);
+Strings unpublished_submodules(const Git& git, const Path& top, const Path& git_dir) {
+  Strings names;
+  const auto examine = [&](const Path& repository, const Path& name) {
+    const auto cloned = read_if_present(repository / cloned_commits_file).value_or("");
+    if (!within(git, repository)
+             .run({"rev-list", "-n1", "--ignore-missing", "--stdin", "--all", "--not", "--remotes"},
+                  cloned)
+             .empty()) {
+      names.push_back(name);
+    }
+  };
+  for (const auto& repository : module_repositories(git_dir)) {
+    examine(repository, repository.lexically_relative(git_dir / "modules"));
+  }
   if (const auto worktree = checkout_at(top)) {
     // One that was cloned or made in place has its git directory in its own folder.
-    for (const auto& folder : submodule_folders(*worktree)) {
-      collect_repositories(folder / ".git", repositories);
-    }
+    for_each_submodule(*worktree, [&](const Path& folder) {
+      if (fs::is_directory(folder / ".git" / "objects")) {
+        examine(folder / ".git", folder.lexically_relative(top));
+      }
+    });
   }
-  return std::ranges::any_of(repositories, [&](const Path& repository) {
-    return !within(git, repository)
-                .run({"rev-list", "-n1", "--ignore-missing", "--stdin", "--all", "--not",
-                      "--remotes"},
-                     read_if_present(repository / cloned_commits_file).value_or(""))
-                .empty();
+  return names;
+}
+
+void move_submodules_out(const Git& git, const Path& git_dir, const Path& to) {
+  for (const auto& repository : module_repositories(git_dir)) {
+    // git cannot read a repository whose work tree is gone. It exits with 5 if the key is not set.
+    (void)git.attempt({"config", "--file", repository / "config", "--unset", "core.worktree"});
+  }
+  make_directories(to.parent_path());
+  fs::rename(git_dir / "modules", to);
+}
+
+void relink_submodules(const Git& git) {
+  constexpr std::string_view prefix = "gitdir: ";
+  const auto& git_dir = git.location().git_dir;
+  if (!fs::exists(git_dir / "modules")) {
+    return;
+  }
+  const auto landmark = fmt::format("/worktrees/{}/", git_dir.filename().native());
+  for_each_submodule(git, [&](const Path& folder) {
+    const auto link =
+        fs::is_regular_file(folder / ".git") ? first_line(read_file(folder / ".git")) : "";
+    const auto at = link.find(landmark + "modules/");
+    if (!link.starts_with(prefix) || at == std::string::npos ||
+        fs::exists(folder / link.substr(prefix.size()))) {
+      return;
+    }
+    if (const auto repository = git_dir / link.substr(at + landmark.size());
+        fs::exists(repository)) {
+      git.run({"config", "--file", repository / "config", "core.worktree", folder});
+      write_file(folder / ".git", fmt::format("{}{}\n", prefix, repository.native()));
+    }
   });
 }
 

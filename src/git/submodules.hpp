@@ -13,11 +13,18 @@ void check_out_submodules(const Git& git);
 /// them. `submodule.<name>.ignore` is obeyed.
 Strings edited_submodules(const Git& git);
 
-/// Where a submodule belongs, the folders that hold files but no repository. git never looks there.
-Strings filled_placeholders(const Git& git);
+/// Those at any depth with uncommitted work, whatever is set. That includes files in the folder of
+/// one that is not checked out, where git never looks.
+Strings submodules_with_work(const Git& git);
 
-/// Whether a submodule, checked out or not, has a commit that came from no remote and went to none.
-/// The worktree's folder may be gone.
-bool has_unpublished_submodule_commits(const Git& git, const Path& top, const Path& git_dir);
+/// Those, checked out or not, with a commit that is not known to be on a remote. The worktree's
+/// folder may be gone.
+Strings unpublished_submodules(const Git& git, const Path& top, const Path& git_dir);
+
+/// Moves their repositories out of the git directory of a worktree that is gone.
+void move_submodules_out(const Git& git, const Path& git_dir, const Path& to);
+
+/// Does for them what `git worktree repair` does for the worktree, after the repository was moved.
+void relink_submodules(const Git& git);
 
 }  // namespace okstra

@@ -61,7 +61,7 @@ class Cleaner {
     }
     // By-products too: what appeared while the tests ran may have been a person's file.
     auto uncommitted = uncommitted_paths(*git);
-    append_new(uncommitted, filled_placeholders(*git));
+    append_new(uncommitted, submodules_with_work(*git));
     if (!uncommitted.empty()) {
       return "it has uncommitted work: " + quoted_list(uncommitted);
     }
@@ -71,19 +71,24 @@ class Cleaner {
     if (!merge_heads(*git).empty() || fs::exists(git->location().git_dir / "rebase-apply")) {
       return "a merge or a `git am` is under way";
     }
-    if (has_unpublished_submodule_commits(*git, git->location().top, git->location().git_dir)) {
-      return "a submodule has commits that its remote lacks";
+    const auto& [top, git_dir, common_dir] = git->location();
+    if (const auto names = unpublished_submodules(*git, top, git_dir); !names.empty()) {
+      return "a submodule has commits that its remote may lack: " + quoted_list(names);
     }
-    return git->location().top == workspace_.location().top ? "you are in it" : "";
+    return top == workspace_.location().top ? "you are in it" : "";
   }
 
   void clean_worktree(const Started& start) {
-    if (!branch_of_worktree_.contains(start.worktree) && !fs::exists(start.worktree)) {
+    if (start.worktree.empty()) {
+      return;
+    }
+    const auto real = fs::weakly_canonical(start.worktree);
+    if (!branch_of_worktree_.contains(real) && !fs::exists(start.worktree)) {
       return;
     }
     leftovers_.push_back({"worktree", start.worktree, reason_to_keep(start)});
     if (leftovers_.back().kept_because.empty()) {
-      branch_of_worktree_.erase(start.worktree);
+      branch_of_worktree_.erase(real);
       if (!dry_run_) {
         salvage_worktree(session_, start.worktree);
         remove_worktree(workspace_, start.worktree);

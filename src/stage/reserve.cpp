@@ -83,7 +83,7 @@ void refuse_if_lapsed(const Task& task, const TaskState& state) {
 }
 
 bool has_lost_its_worktree(const Progress& progress) {
-  return !fs::exists(Path(progress.start.worktree) / ".git");
+  return progress.start.worktree.empty() || !fs::exists(Path(progress.start.worktree) / ".git");
 }
 
 Merged base_of(Session& session, const TaskState& state, const Stage& stage) {
@@ -123,12 +123,20 @@ void refuse_if_occupied(Workspace& workspace, const Started& start) {
   }
 }
 
-/// A stage has none until this clone has held it.
-void give_worktree(Session& session, Started& start) {
+bool has_own_worktree(Session& session, const Started& start) {
+  const auto git = find_worktree(session.workspace, start.worktree);
+  const auto mark = git ? marked_stage(git->location().git_dir) : std::nullopt;
+  return mark && mark->task == session.task.key() && mark->stage == start.stage;
+}
+
+/// A stage has none until this clone has held it, nor in a log that came back from the remote.
+void give_worktree(Session& session, const Progress& progress, Started& start) {
   if (start.worktree.empty()) {
     start.branch = session.task.key().stage_branch(start.stage);
     start.worktree = worktree_home(session.workspace, session.task) / ("stage-" + start.stage);
-    refuse_if_occupied(session.workspace, start);
+    if (!progress.was_prepared && !has_own_worktree(session, start)) {
+      refuse_if_occupied(session.workspace, start);
+    }
   }
 }
 
@@ -140,7 +148,7 @@ Started new_reservation(Session& session, const TaskState& state, const Stage& s
   carry_in(session.task, state, stage);
   Started start = progress.start;
   start.stage = stage.id;
-  give_worktree(session, start);
+  give_worktree(session, progress, start);
   const auto base = base_of(session, state, stage);
   if (base.conflict) {
     throw ConflictError(*base.conflict);
@@ -167,7 +175,8 @@ Reservation reserve_in(Transaction& transaction, Session& session, std::string_v
   }
   auto start =
       resumes ? progress.start : new_reservation(session, state, state.stage(reservation.stage));
-  give_worktree(session, start);  // The remote may have taken a row that never reached our disk.
+  give_worktree(session, progress,
+                start);  // The remote may have taken a row that never reached our disk.
   start.driver = driver;
   transaction.record(std::move(start));
   return reservation;

@@ -3,6 +3,7 @@
 #include "git/submodules.hpp"
 #include "git/worktree_registry.hpp"
 #include "ledger/git_operation.hpp"
+#include "stage/worktree.hpp"
 #include "util/clock.hpp"
 #include "util/path_names.hpp"
 
@@ -27,23 +28,20 @@ std::vector<Oid> commits_only_in(Workspace& workspace, const Path& git_dir) {
 
 void salvage_worktree(Session& session, const Path& path) {
   auto& workspace = session.workspace;
-  for (const auto& worktree : workspace.repository().worktrees()) {
-    if (worktree.path != path) {
-      continue;
-    }
+  for (const auto& worktree : entries_at(workspace, path)) {
     for (const auto& commit : commits_only_in(workspace, worktree.git_dir)) {
       session.user->warn(fmt::format("only '{}' held the commit {}; it is kept as {}",
                                      path.native(), abbreviated(commit),
                                      retire_commit(workspace, commit)));
     }
     if (!is_usable(worktree) &&
-        has_unpublished_submodule_commits(workspace.git(), path, worktree.git_dir)) {
-      const auto folder = set_aside_folder(session.task, path);
-      make_directories(folder);
-      fs::rename(worktree.git_dir / "modules", folder / "modules");
-      session.user->warn(fmt::format(
-          "a submodule of '{}' has commits that its remote lacks; its repository is kept in '{}'",
-          path.native(), (folder / "modules").native()));
+        !unpublished_submodules(workspace.git(), worktree.path, worktree.git_dir).empty()) {
+      const auto folder = set_aside_folder(session.task, path) / "modules";
+      move_submodules_out(workspace.git(), worktree.git_dir, folder);
+      session.user->warn(
+          fmt::format("a submodule of '{}' has commits that its remote may lack; its repository is "
+                      "kept in '{}'",
+                      path.native(), folder.native()));
     }
   }
 }

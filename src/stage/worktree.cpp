@@ -2,6 +2,7 @@
 
 #include "document/project.hpp"
 #include "git/index.hpp"
+#include "git/submodules.hpp"
 #include "ledger/card.hpp"
 #include "ledger/git_operation.hpp"
 #include "stage/copies.hpp"
@@ -36,10 +37,8 @@ Path worktree_root(Workspace& workspace, const Path& main_top) {
 }
 
 void forget_worktree_at(Workspace& workspace, const Path& path) {
-  for (const auto& worktree : workspace.repository().worktrees()) {
-    if (worktree.path == path) {
-      workspace.repository().forget_worktree(worktree);
-    }
+  for (const auto& worktree : entries_at(workspace, path)) {
+    workspace.repository().forget_worktree(worktree);
   }
 }
 
@@ -105,6 +104,14 @@ Path worktree_home(Workspace& workspace, const Task& task) {
   return fs::weakly_canonical(worktree_root(workspace, main_top) / project / task.key().text());
 }
 
+std::vector<Worktree> entries_at(Workspace& workspace, const Path& path) {
+  // A folder above it may have become a link since the log noted the path.
+  const auto real = fs::weakly_canonical(path);
+  auto entries = workspace.repository().worktrees();
+  std::erase_if(entries, [&](const auto& entry) { return entry.path != real; });
+  return entries;
+}
+
 std::optional<Git> find_worktree(Workspace& workspace, const Path& path) {
   if (path.empty() || !fs::exists(path / ".git")) {
     return std::nullopt;
@@ -114,7 +121,11 @@ std::optional<Git> find_worktree(Workspace& workspace, const Path& path) {
   if (!git && workspace.git().attempt({"worktree", "repair"}).ok()) {
     git = repository_at(path);
   }
-  return git && git->location().common_dir == workspace.location().common_dir ? git : std::nullopt;
+  if (!git || git->location().common_dir != workspace.location().common_dir) {
+    return std::nullopt;
+  }
+  relink_submodules(*git);
+  return git;
 }
 
 bool is_cut_off(const Path& worktree) {
@@ -126,6 +137,10 @@ bool is_cut_off(const Path& worktree) {
 Git open_worktree(Session& session, const Started& start) {
   if (auto git = find_worktree(session.workspace, start.worktree)) {
     return std::move(*git);
+  }
+  if (start.worktree.empty()) {
+    throw refusal("the log names no worktree for stage {} in this clone", start.stage)
+        .hint("take it up, with any work of yours: git okstra stage start {}", start.stage);
   }
   if (is_cut_off(start.worktree)) {
     throw refusal("git no longer knows the worktree '{}'", start.worktree)

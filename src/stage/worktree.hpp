@@ -18,6 +18,9 @@ Git ensure_worktree(Session& session, const Started& start);
 /// A stage's worktree, or an error that says how to get it back.
 Git open_worktree(Session& session, const Started& start);
 
+/// What git has registered at that path, whether the folder is there or not.
+std::vector<Worktree> entries_at(Workspace& workspace, const Path& path);
+
 /// The worktree of this repository at that path, repaired if the repository was moved.
 std::optional<Git> find_worktree(Workspace& workspace, const Path& path);
 

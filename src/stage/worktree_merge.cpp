@@ -4,6 +4,7 @@
 #include "git/merge.hpp"
 #include "ledger/git_operation.hpp"
 #include "stage/salvage.hpp"
+#include "util/path_names.hpp"
 
 namespace okstra {
 namespace {
@@ -31,6 +32,9 @@ Strings half_merged_paths(const Git& git, Strings incoming) {
 /// git merges over an ignored file without a word, also to make or to replace a folder.
 Strings ignored_in_the_way(const Git& git, const Strings& incoming) {
   auto ignored = git.paths({"ls-files", "--others", "--ignored", "--exclude-standard", "-z"});
+  for (auto& path : ignored) {
+    path.erase(path.find_last_not_of('/') + 1);  // A repository is listed as one folder.
+  }
   std::erase_if(ignored, [&](const std::string& file) {
     for (Path path = file; !path.empty(); path = path.parent_path()) {
       if (std::ranges::binary_search(incoming, path.native())) {
@@ -43,22 +47,24 @@ Strings ignored_in_the_way(const Git& git, const Strings& incoming) {
   return ignored;
 }
 
+void move_anywhere(const Path& from, const Path& to) {
+  make_directories(to.parent_path());
+  std::error_code other_disk;
+  fs::rename(from, to, other_disk);
+  if (other_disk) {
+    fs::copy(from, to, fs::copy_options::copy_symlinks | fs::copy_options::recursive);
+    fs::remove_all(from);
+  }
+}
+
 void set_aside(Session& session, const Path& top, const Strings& paths, std::string_view cause) {
   const auto folder = set_aside_folder(session.task, top);
   session.user->warn(
       fmt::format("{}; {} as found: '{}'", cause, quoted_list(paths), folder.native()));
   for (const auto& path : paths) {
-    const auto status = fs::symlink_status(top / path);
-    if (fs::is_symlink(status)) {
-      write_file(folder / path, fs::read_symlink(top / path).native());
-    } else if (fs::is_regular_file(status)) {
-      write_file(folder / path, read_file(top / path));
-      // It may be a secret.
-      fs::permissions(folder / path, status.permissions());
-    } else {
-      continue;
+    if (is_present(top / path)) {
+      move_anywhere(top / path, folder / path);
     }
-    fs::remove(top / path);
   }
 }
 
@@ -80,14 +86,19 @@ void merge_in(Session& session, const Git& git, const Oid& commit, const Strings
   }
   const GitOperation operation(git,
                                locks_for_commit(git.location(), current_branch(git).value_or("")));
+  const auto& top = git.location().top;
   const auto incoming =
       session.workspace.repository().changed_paths(head, merge_trees(git, head, commit).tree);
   if (const auto paths = half_merged_paths(git, incoming); !paths.empty()) {
-    set_aside(session, git.location().top, paths, "a merge was interrupted, and is made again");
+    // A folder is a submodule, or holds files that are listed themselves.
+    auto files = paths;
+    std::erase_if(files,
+                  [&](auto& path) { return fs::is_directory(fs::symlink_status(top / path)); });
+    set_aside(session, top, files, "a merge was interrupted, and is made again");
     restore_from(session, operation.git(), head, paths);
   }
   if (const auto paths = ignored_in_the_way(git, incoming); !paths.empty()) {
-    set_aside(session, git.location().top, paths, "a merge takes the place of ignored files");
+    set_aside(session, top, paths, "a merge takes the place of ignored files");
   }
   // git's housekeeping would take a lock that is none of this worktree's.
   Strings arguments{"-c",        "maintenance.auto=false", "merge",
@@ -98,7 +109,7 @@ void merge_in(Session& session, const Git& git, const Oid& commit, const Strings
   const auto result = operation.git().attempt(arguments);
   fs::remove(merge_marker(git));
   if (!result.ok() && merge_heads(git).empty()) {
-    throw refusal("cannot merge {} into '{}'", abbreviated(commit), git.location().top.native())
+    throw refusal("cannot merge {} into '{}'", abbreviated(commit), top.native())
         .with_details(split(result.err, '\n'))
         .hint("commit the work that is there, then start the stage again");
   }

@@ -74,17 +74,19 @@ test_a_submodules_own_commits_and_files_are_kept_wherever_they_are() {
     git okstra stage 'done' -m 'A repository that was made in place')
   expect 0 git okstra clean
   for stage in 1 2 5; do
-    assert_contains "$OUT" "stage-$stage: a submodule has commits that its remote lacks"
+    assert_contains "$OUT" "stage-$stage: a submodule has commits that its remote may lack"
   done
   assert_contains "$OUT" "stage-3: it has uncommitted work: 'library'"
   assert_lacks "$(git worktree list)" stage-4
 }
 
 test_what_only_a_deleted_worktree_held_outlives_it() {
-  local command commit inner
+  local command commit inner kept
   with_library '1;;a' '2;;b'
   complete_stage 1 a
   git okstra stage start 2
+  mv ~/.okstra "$SANDBOX/another-disk"
+  ln -s "$SANDBOX/another-disk" ~/.okstra
   for command in '1 clean' '2 stage start 2'; do
     enter path "${command%% *}"
     git switch -q --detach
@@ -98,8 +100,42 @@ test_what_only_a_deleted_worktree_held_outlives_it() {
     expect 0 git okstra ${command#* }
     assert_contains "$ERR" "it is kept as refs/okstra/retired/$commit"
     assert_equal "$(git rev-parse "refs/okstra/retired/$commit")" "$commit"
-    assert_equal "$(cat .git/okstra/tasks/plans/plan/set-aside/stage-"${command%% *}"-*/modules/library/HEAD)" "$inner"
+    kept=(.git/okstra/tasks/plans/plan/set-aside/stage-"${command%% *}"-*/modules/library)
+    assert_equal "$(git -C "${kept[0]}" log -1 --format=%H)" "$inner"
   done
+  assert_lacks "$(git worktree list)" stage-1
+}
+
+with_nested_library() {
+  git config --global protocol.file.allow always
+  new_repository inner
+  new_repository library
+  git submodule -q add "$SANDBOX/inner" inner
+  git config --file .gitmodules submodule.inner.ignore dirty
+  commit_all 'Nest'
+  new_repository repo
+  git submodule -q add "$SANDBOX/library" library
+  approve_plan '1;;a'
+}
+
+test_work_in_a_nested_submodule_is_kept_though_it_is_set_to_be_ignored() {
+  with_nested_library
+  complete_stage 1 a
+  write "$(git okstra stage path 1)/library/inner/notes" mine
+  expect 0 git okstra clean
+  assert_contains "$OUT" "stage-1: it has uncommitted work: 'library', 'library/inner'"
+}
+
+test_submodules_follow_a_repository_that_was_moved() {
+  with_nested_library
+  write "$(git okstra stage start)/a" work
+  mkdir "$SANDBOX/deeper"
+  mv "$SANDBOX/repo" "$SANDBOX/deeper/moved"
+  cd "$SANDBOX/deeper/moved" || exit
+  git okstra stage 'done' 1 -m 'Work'
+  assert_equal "$(git -C "$(git okstra stage path 1)/library/inner" status --porcelain)" ''
+  git okstra clean
+  assert_lacks "$(git worktree list)" stage-1
 }
 
 test_a_merge_under_way_and_a_worktrees_own_ref_are_not_lost() {

@@ -272,4 +272,18 @@ test_a_stage_that_is_given_out_again_after_a_rollback_is_not_done_twice() {
   assert_equal "$(git show okstra/plans/plan/stage-1:1.txt)" 'by ann'
 }
 
+test_a_log_that_came_back_from_the_remote_takes_up_the_started_work() {
+  local worktree
+  found_team '' 1
+  worktree=$(git okstra stage start 1)
+  (cd "$worktree" && commit_file 1.txt 'committed' && echo 'not yet' >>1.txt)
+  : >.git/okstra/tasks/plans/plan/consumers.jsonl
+  git okstra sync
+  expect 1 git okstra stage path 1
+  assert_contains "$ERR" 'git okstra stage start 1'
+  assert_equal "$(git okstra stage start 1)" "$worktree"
+  git okstra stage 'done' 1 -m 'Work'
+  assert_equal "$(git show okstra/plans/plan/stage-1:1.txt | xargs)" 'committed not yet'
+}
+
 run_tests

@@ -140,8 +140,10 @@ test_ignored_files_that_a_merge_replaces_are_set_aside() {
   write "$worktree/etc/folder.conf/inner" 'in a folder'
   write "$worktree/etc/file.conf" 'where a folder comes'
   write "$worktree/etc/other.conf" 'in no way'
+  git init -q "$worktree/etc/cloned.conf"
+  write "$worktree/etc/cloned.conf/inner" 'in a repository'
   git okstra stage release 2
-  (enter start 1 && write etc/same.conf new && write etc/folder.conf new &&
+  (enter start 1 && write etc/cloned.conf/inner new && write etc/same.conf new && write etc/folder.conf new &&
     write etc/file.conf/inner new && git add -f etc && git okstra stage 'done' -m 'Track them')
   expect 0 git okstra stage start 2
   assert_contains "$ERR" 'a merge takes the place of ignored files'
@@ -149,6 +151,7 @@ test_ignored_files_that_a_merge_replaces_are_set_aside() {
   cd .git/okstra/tasks/plans/plan/set-aside/stage-2-*/etc || exit
   assert_equal "$(cat same.conf folder.conf/inner file.conf | xargs)" \
     'a file in a folder where a folder comes'
+  assert_equal "$(git -C cloned.conf status --porcelain)" '?? inner'
 }
 
 test_a_worktree_that_git_has_forgotten_says_how_to_go_on() {
