@@ -1,6 +1,7 @@
 #include "git/submodules.hpp"
 
 #include "git/index.hpp"
+#include "git/worktree_registry.hpp"
 #include "util/files.hpp"
 #include "util/lock.hpp"
 
@@ -10,8 +11,9 @@ namespace {
 /// A tag may be the user's own, so only this list says that a tagged commit is safe elsewhere.
 constexpr std::string_view cloned_commits_file = "okstra-cloned";
 
+/// A link in a submodule's place is none: it may lead anywhere, even back up.
 std::optional<Git> checkout_at(const Path& folder) {
-  auto git = fs::exists(folder / ".git") ? work_tree_around(folder) : std::nullopt;
+  auto git = repository_at(folder);
   return git && git->location().top == folder ? git : std::nullopt;
 }
 
@@ -143,24 +145,21 @@ void move_submodules_out(const Git& git, const Path& git_dir, const Path& to) {
 }
 
 void relink_submodules(const Git& git) {
-  constexpr std::string_view prefix = "gitdir: ";
   const auto& git_dir = git.location().git_dir;
   if (!fs::exists(git_dir / "modules")) {
     return;
   }
   const auto landmark = fmt::format("/worktrees/{}/", git_dir.filename().native());
   for_each_submodule(git, [&](const Path& folder) {
-    const auto link =
-        fs::is_regular_file(folder / ".git") ? first_line(read_file(folder / ".git")) : "";
+    const auto link = git_dir_link(folder).value_or("");
     const auto at = link.find(landmark + "modules/");
-    if (!link.starts_with(prefix) || at == std::string::npos ||
-        fs::exists(folder / link.substr(prefix.size()))) {
+    if (at == std::string::npos || fs::exists(folder / link)) {
       return;
     }
     if (const auto repository = git_dir / link.substr(at + landmark.size());
         fs::exists(repository)) {
       git.run({"config", "--file", repository / "config", "core.worktree", folder});
-      write_file(folder / ".git", fmt::format("{}{}\n", prefix, repository.native()));
+      write_file(folder / ".git", fmt::format("gitdir: {}\n", repository.native()));
     }
   });
 }

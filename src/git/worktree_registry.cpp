@@ -107,13 +107,20 @@ std::vector<Worktree> worktrees_on(const Git& git, const std::string& branch) {
   return branch.empty() ? std::vector<Worktree>() : worktrees_where(git, is_it);
 }
 
-bool is_usable(const Worktree& worktree) {
+std::optional<Git> repository_at(const Path& top) {
+  auto git = fs::exists(top / ".git") ? work_tree_around(top) : std::nullopt;
+  std::error_code missing;
+  return git && fs::equivalent(git->location().top, top, missing) ? git : std::nullopt;
+}
+
+std::optional<std::string> git_dir_link(const Path& folder) {
   constexpr std::string_view prefix = "gitdir: ";
-  auto git_dir = worktree.path / ".git";
-  if (fs::is_regular_file(git_dir)) {
-    const auto link = line_in(git_dir);
-    git_dir = worktree.path / (link.starts_with(prefix) ? link.substr(prefix.size()) : "");
-  }
+  const auto line = fs::is_regular_file(folder / ".git") ? line_in(folder / ".git") : "";
+  return line.starts_with(prefix) ? std::optional(line.substr(prefix.size())) : std::nullopt;
+}
+
+bool is_usable(const Worktree& worktree) {
+  const auto git_dir = worktree.path / git_dir_link(worktree.path).value_or(".git");
   std::error_code missing;
   return fs::equivalent(git_dir, worktree.git_dir, missing);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,12 @@ std::vector<Worktree> registered_worktrees(const Git& git);
 
 /// Those of them that have the branch checked out. None has "".
 std::vector<Worktree> worktrees_on(const Git& git, const std::string& branch);
+
+/// The repository whose top is that very folder, and not one above it.
+std::optional<Git> repository_at(const Path& top);
+
+/// What the folder's `.git` file leads to, as it is written there; nothing if it has no such file.
+std::optional<std::string> git_dir_link(const Path& folder);
 
 /// Whether git can work in it: its folder is there, and still leads back to its entry.
 bool is_usable(const Worktree& worktree);

@@ -175,8 +175,8 @@ Reservation reserve_in(Transaction& transaction, Session& session, std::string_v
   }
   auto start =
       resumes ? progress.start : new_reservation(session, state, state.stage(reservation.stage));
-  give_worktree(session, progress,
-                start);  // The remote may have taken a row that never reached our disk.
+  // The remote may have taken a row that never reached our disk.
+  give_worktree(session, progress, start);
   start.driver = driver;
   transaction.record(std::move(start));
   return reservation;

@@ -3,6 +3,7 @@
 #include "document/project.hpp"
 #include "git/index.hpp"
 #include "git/submodules.hpp"
+#include "git/worktree_registry.hpp"
 #include "ledger/card.hpp"
 #include "ledger/git_operation.hpp"
 #include "stage/copies.hpp"
@@ -81,12 +82,6 @@ Git make_checkout(Workspace& workspace, const Task& task, const Path& path, cons
   return git;
 }
 
-std::optional<Git> repository_at(const Path& top) {
-  auto git = work_tree_around(top);
-  std::error_code missing;
-  return git && fs::equivalent(git->location().top, top, missing) ? git : std::nullopt;
-}
-
 Path checkout_lock(const Path& path) {
   return path.parent_path() / fmt::format(".{}.lock", path.filename().native());
 }
@@ -129,9 +124,8 @@ std::optional<Git> find_worktree(Workspace& workspace, const Path& path) {
 }
 
 bool is_cut_off(const Path& worktree) {
-  constexpr std::string_view prefix = "gitdir: ";
-  const auto link = fs::is_regular_file(worktree / ".git") ? read_file(worktree / ".git") : "";
-  return link.starts_with(prefix) && !fs::exists(worktree / first_line(link.substr(prefix.size())));
+  const auto link = git_dir_link(worktree);
+  return link && !fs::exists(worktree / *link);
 }
 
 Git open_worktree(Session& session, const Started& start) {
@@ -164,13 +158,13 @@ Git ensure_worktree(Session& session, const Started& start) {
   if (workspace.branch_tip(start.branch).empty()) {
     move_ref(workspace, branch_ref(start.branch), start.base, Oid());
   }
+  const auto state = session.task.load();
   if (!git) {
-    if (session.task.load().progress(start.stage).was_prepared) {
+    if (state.progress(start.stage).was_prepared) {
       salvage_worktree(session, start.worktree);
     }
     git = add_worktree(workspace, start.worktree, start.branch, workspace.branch_tip(start.branch));
   }
-  const auto state = session.task.load();
   fill(workspace, session.task.locate(state.approved().origin), *git,
        approved_copies(session.task, state));
   mark_worktree(git->location().git_dir, {session.task.key(), start.stage});
