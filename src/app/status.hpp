@@ -16,8 +16,7 @@ struct TaskStatus {
   TaskState state;
   Approval approval = Approval::none;
   bool verified = false;
-  stage::BaseDistance distance;        ///< Only show_status() works it out.
-  std::optional<ledger::Proof> proof;  ///< Of the result. Only choose_page() looks for it.
+  stage::BaseDistance distance;  ///< Only show_status() works it out.
   Lifecycle lifecycle;
   std::optional<team::LastSync> last_sync;
   NextStep next;
@@ -53,21 +52,5 @@ struct LogFile {
 };
 
 LogFile show_log(Context& context, const TaskRequest& request);
-
-struct PageRequest {
-  std::string subject;  ///< A task's key or a report's file.
-  std::string task;
-  Path output;
-};
-
-/// What a page is to show, and where it goes.
-struct PageSubject {
-  std::optional<TaskStatus> task;  ///< Or else it is the report.
-  Path report;
-  Path output;       ///< "-" for the answer itself.
-  Path okstra_root;  ///< With the project's templates; empty outside a repository.
-};
-
-PageSubject choose_page(Context& context, const PageRequest& request);
 
 }  // namespace okstra::app

@@ -62,10 +62,9 @@ Exit print(Printer& out, const app::Imported& result);
 Exit print(Printer& out, const app::Validated& result);
 Exit print(Printer& out, const app::WrittenBrief& result);
 
-// In status_results.cpp, log.cpp and html/page.cpp
+// In status_results.cpp and log.cpp
 Exit print(Printer& out, const std::vector<app::TaskStatus>& result);
 Exit print(Printer& out, const app::Synced& result);
 Exit print(Printer& out, const app::LogFile& result);
-Exit print(Printer& out, const app::PageSubject& result);
 
 }  // namespace okstra::view

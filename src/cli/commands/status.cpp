@@ -22,18 +22,6 @@ Command log_command() {
   return task_command(app::show_log, "Show a task's ledger", "git okstra log --task api/limit");
 }
 
-Command view_command() {
-  const auto request = std::make_shared<app::PageRequest>();
-  return {.summary = "Write one HTML page that shows a task or a report",
-          .example = "git okstra view api/limit -o limit.html",
-          .parameters = {{"SUBJECT", "A task's GROUP/ID or a report file; by default, the task",
-                          request->subject},
-                         task_option(request->task),
-                         {"-o,--output", "Write the page here; - is standard output",
-                          request->output, "FILE"}},
-          .run = calling(app::choose_page, request)};
-}
-
 Command sync_command() {
   return task_command(app::sync_tasks, "Exchange the tasks' state with okstra.remote",
                       "git okstra sync");

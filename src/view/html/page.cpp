@@ -11,7 +11,6 @@
 #include "util/hash.hpp"
 #include "util/path_names.hpp"
 #include "util/unicode.hpp"
-#include "view/results.hpp"
 
 namespace okstra::view {
 namespace {
@@ -73,7 +72,7 @@ void write_page(const Path& path, const std::string& page) {
 Exit print(Printer& out, const app::PageSubject& result) {
   const auto page = render_page(
       prompts::TemplateEngine(result.okstra_root),
-      result.task ? task_page_data(*result.task, out.story()) : report_page_data(result.report));
+      result.task ? task_page_data(result, out.story()) : report_page_data(result.report));
   if (result.output == "-") {
     return out.answer(page);
   }

@@ -1,14 +1,18 @@
 #pragma once
 
+#include "app/choose_page.hpp"
 #include "text/markdown.hpp"
 #include "text/value.hpp"
 #include "util/descriptor.hpp"
 #include "util/user.hpp"
+#include "view/printer.hpp"
 #include "view/status.hpp"
 
 namespace okstra::view {
 
-// templates/view/types.js describes what these return.
+Exit print(Printer& out, const app::PageSubject& result);
+
+// templates/view/script/types.js describes what these return.
 
 /// All that the page of a report shows. An error if the file is no report.
 Value report_page_data(const Path& file);
@@ -22,7 +26,7 @@ Value candidates_data(const Document& report);
 Value questions_data(const Document& report, const std::string& type, const std::string& task);
 
 /// All that the page of a task shows.
-Value task_page_data(const app::TaskStatus& status, EventSink& user);
+Value task_page_data(const app::PageSubject& subject, EventSink& user);
 
 /// Each stage with its files, receipts, carry and reviews.
 /// The user is warned of a file that cannot be read, and a carry or a review says so itself.

@@ -98,7 +98,8 @@ Value totals_data(const events::Totals& totals) {
 
 }  // namespace
 
-Value task_page_data(const app::TaskStatus& status, EventSink& user) {
+Value task_page_data(const app::PageSubject& subject, EventSink& user) {
+  const auto& status = *subject.task;
   const auto& state = status.state;
   const auto task_dir = status.task.task_dir(state);
   const auto reports = latest_reports(task_dir, user);
@@ -111,7 +112,7 @@ Value task_page_data(const app::TaskStatus& status, EventSink& user) {
        {"failures", verifications.empty() ? Strings() : verifications.back()->failures},
        {"next", command_line(status.next)},
        {"totals", totals_data(run::totals_of(state))}});
-  task.set("proof", status.proof ? Value::object(proof::as_json(*status.proof)) : Value());
+  task.set("proof", subject.proof ? Value::object(proof::as_json(*subject.proof)) : Value());
   task.set("stages", stages_data(status, user));
   task.set("dispatches", dispatches_data(state));
   task.set("handwork", handwork_data(state));
