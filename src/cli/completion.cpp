@@ -167,7 +167,7 @@ Completion complete_word(const Host& host, const std::vector<Listing>& commands,
   const auto* positional = positional_at(command, typed.positionals);
   auto completion = positional == nullptr ? Completion{} : complete_value(host, *positional, typed);
   if (words.empty()) {
-    for (const auto& [word, summary] : subcommands_of(command, commands)) {
+    for (const auto& [word, summary, section] : subcommands_of(command, commands)) {
       completion.suggestions.push_back({word, summary});
     }
   }

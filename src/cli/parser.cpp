@@ -2,8 +2,13 @@
 
 #include <CLI/CLI.hpp>
 
+#include "util/names.hpp"
+
 namespace okstra::cli {
 namespace {
+
+constexpr auto section_headings = names_of<Section>(
+    "Every day", "Plans, and work by hand", "Reviews and results", "Setting up", "Plumbing");
 
 std::string_view group_of(std::string_view name) {
   const auto space = name.rfind(' ');
@@ -72,9 +77,12 @@ std::optional<GivenValues> parse(const Command& command, const std::vector<Listi
   app.footer("Example:\n  " + command.example);
   app.get_formatter()->column_width(32);
   Strings subcommands;
-  for (const auto& [word, summary] : subcommands_of(command, commands)) {
+  for (const auto& [word, summary, section] : subcommands_of(command, commands)) {
     subcommands.push_back(word);
-    app.add_subcommand(word, summary);
+    auto* listed = app.add_subcommand(word, summary);
+    if (command.name.empty()) {
+      listed->group(std::string(section_headings[section]));
+    }
   }
   for (const auto& parameter : command.parameters) {
     declare(app, parameter);
@@ -142,7 +150,8 @@ std::vector<Subcommand> subcommands_of(const Command& group, const std::vector<L
   std::vector<Subcommand> subcommands;
   for (const auto& command : commands) {
     if (group_of(command.name) == group.name) {
-      subcommands.push_back({split(command.name, ' ').back(), command.describe().summary});
+      subcommands.push_back(
+          {split(command.name, ' ').back(), command.describe().summary, command.section});
     }
   }
   return subcommands;

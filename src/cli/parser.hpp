@@ -4,15 +4,20 @@
 
 namespace okstra::cli {
 
+/// The heading under which `git okstra -h` lists a command.
+enum class Section { every_day, plans, results, setting_up, plumbing };
+
 /// A command by its name. Describing all of them would take longer than a hook may.
 struct Listing {
   std::string_view name;
   Command (*describe)();
+  Section section = Section::every_day;  ///< A subcommand has none of its own.
 };
 
 struct Subcommand {
   std::string word;
   std::string summary;
+  Section section;
 };
 
 /// Whether it is a flag of `run`, with no command before it.

@@ -75,7 +75,7 @@ suggested() {
 
 test_every_command_in_the_help_is_suggested() {
   assert_equal "$(suggested '')" \
-    "$(git okstra -h | sed -n '/^Subcommands:/,/^$/ s/^  \([a-z-]*\) .*/\1/p' | paste -s -d ' ')"
+    "$(git okstra -h | sed -n '/^Example:/q; s/^  \([a-z][a-z-]*\) .*/\1/p' | paste -s -d ' ')"
   assert_equal "$(suggested - plan)" "$(git okstra plan -h | grep -oE '^  -(h|-[a-z-]+)' | xargs)"
 }
 

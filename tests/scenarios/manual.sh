@@ -13,7 +13,7 @@ commands_under() {
   if (($# > 0)) && [[ $help != *Subcommands:* || $help == *'  --'* ]]; then
     echo "$*"
   fi
-  sed -n '/^Subcommands:/,/^$/ s/^  \([a-z][a-z-]*\).*/\1/p' <<<"$help" | while read -r word; do
+  sed -n '/^Example:/q; s/^  \([a-z][a-z-]*\).*/\1/p' <<<"$help" | while read -r word; do
     commands_under "$@" "$word"
   done
 }
@@ -56,6 +56,14 @@ test_each_command_has_the_flags_of_its_help_and_no_other() {
     count=$((count + 1))
   done < <(commands_under)
   ((count > 20))
+}
+
+test_the_help_lists_the_everyday_commands_first_and_the_plumbing_last() {
+  expect 0 git okstra -h
+  assert_equal "$(grep -x '[A-Z].*:' <<<"$OUT" | paste -s -d ' ')" \
+    'Options: Every day: Plans, and work by hand: Reviews and results: Setting up: Plumbing: Example:'
+  assert_contains "$OUT" $'Every day:\n  do '
+  assert_contains "$(sed -n '/^Plumbing:/,/^$/p' <<<"$OUT")" $'\n  hook '
 }
 
 test_each_help_has_an_example_of_its_command_with_flags_that_exist() {
