@@ -18,6 +18,7 @@ struct AgentInfo {
   std::string_view permissions_file;
   std::string_view skills_folder = ".agents/skills";
   std::string_view hook_settings;    ///< The file that takes the hook of review_hook.hpp, if any.
+  std::string_view server_settings;  ///< The file that lists a project's MCP servers, if any.
   bool is_default_analyser = false;  ///< If it is installed, and no analyser is named.
 };
 

@@ -107,6 +107,7 @@ class Claude final : public Adapter {
             .permissions_file = "settings.json",
             .skills_folder = ".claude/skills",
             .hook_settings = ".claude/settings.json",
+            .server_settings = ".mcp.json",
             .is_default_analyser = true};
   }
 

@@ -49,6 +49,7 @@ class Codex final : public Adapter {
     return {.name = "codex",
             .package = "@openai/codex",
             .how_to_log_in = "run `codex login`, or set CODEX_API_KEY",
+            .server_settings = ".codex/config.toml",
             .is_default_analyser = true};
   }
 

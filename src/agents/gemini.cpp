@@ -97,7 +97,8 @@ class Gemini final : public Adapter {
             .how_to_log_in =
                 "set GEMINI_API_KEY and choose it with /auth in `gemini`, since Google may refuse "
                 "an individual's login",
-            .permissions_file = "policy.toml"};
+            .permissions_file = "policy.toml",
+            .server_settings = ".gemini/settings.json"};
   }
 
   /// A result with no `error` comes after a response, be it an empty or a malformed one.
