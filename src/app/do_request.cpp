@@ -1,4 +1,5 @@
 #include "agents/worker_choice.hpp"
+#include "app/run_choices.hpp"
 #include "app/run_task.hpp"
 #include "app/status.hpp"
 #include "contracts/contract.hpp"
@@ -12,18 +13,6 @@ namespace okstra::app {
 namespace {
 
 // Each step first looks at what the task has already, so that the same command resumes.
-
-/// Where only one worker can be started, it needs no naming.
-void choose_sole_worker(const Config& config, run::RunOptions& options) {
-  if (!options.executor.empty() || git::is_set(config, Setting::role_worker, "implementer")) {
-    return;
-  }
-  const auto usable =
-      filtered(agents::list_workers(config).workers, [](const auto& one) { return !one.problem; });
-  if (usable.size() == 1) {
-    options.executor = usable.front().name;
-  }
-}
 
 /// The implementer plans too, in every role that nothing else fills.
 analysis::AnalysisOptions planners(Context& context, const RunRequest& request) {
@@ -149,8 +138,8 @@ RunOutcome do_request(Context& context, std::string words, RunRequest request) {
   const Task task(context.git().location().common_dir,
                   approval.key.resolve("do", prompts::id_for_request(words)));
   approval.key.task = task.key().text();
-  choose_sole_worker(context.settings(), request.options);
   auto session = context.session(task);
+  settle_choices(session, request.options, request.instructions.language);
   context.ensure_gates();
 
   if (const auto plan = plan_to_approve(context, session, request, words)) {

@@ -131,7 +131,7 @@ RunOutcome conclude_without_workers(Session& session) {
 FixOutcome carry_out_fix(Context& context, Session& session, const std::string& fix,
                          const FollowUpRequest& request) {
   const auto state = session.task.load();
-  auto options = with_implementer(context.settings(), state, request.options);
+  auto options = with_implementer(session, request.options);
   const bool is_done = state.is(ledger::Status::done, fix);
   if (!options && !is_done) {
     if (request.publish) {
@@ -174,7 +174,7 @@ FixedTask fix_task(Context& context, const FixTaskRequest& request) {
   auto session = context.session_of(request.task);
   session.share();
   const auto state = session.task.load();
-  const auto options = with_implementer(context.settings(), state, request.options);
+  const auto options = with_implementer(session, request.options);
   if (options) {
     run::Run{*options}.check_workers(context.settings());
   }

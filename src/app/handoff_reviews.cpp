@@ -24,7 +24,7 @@ void review_for_handoff(Context& context, Session& session, const run::RunOption
                         const Strings& stages) {
   const auto state = session.task.load();
   const auto key = session.task.key().text();
-  const auto options = with_implementer(context.settings(), state, workers);
+  const auto options = with_implementer(session, workers);
   if (!options && workers.reviewer.empty() &&
       git::setting_text(context.settings(), Setting::role_worker, "spec-reviewer").empty()) {
     throw unreviewed(state, stages)

@@ -1,5 +1,6 @@
 #include "app/review_commands.hpp"
 
+#include "app/run_choices.hpp"
 #include "app/run_task.hpp"
 #include "review/audit.hpp"
 #include "review/record.hpp"
@@ -46,8 +47,10 @@ Value read_stop_event(std::string_view bytes) {
 ReviewsDone run_reviews(Context& context, const ReviewRequest& request) {
   auto session = context.session_of(request.task);
   context.ensure_gates();
+  auto options = request.options;
+  recall_choices(session, options);
   bool passed = false;
-  drive(context, [&] { passed = run::review_plan(session, {request.options}); });
+  drive(context, [&] { passed = run::review_plan(session, {options}); });
   return {passed, session.task.task_dir(session.task.load()) / "reviews"};
 }
 

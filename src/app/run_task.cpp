@@ -1,5 +1,6 @@
 #include "app/run_task.hpp"
 
+#include "app/run_choices.hpp"
 #include "app/status.hpp"
 #include "prompts/plan_references.hpp"
 #include "prompts/task_folder.hpp"
@@ -146,10 +147,22 @@ RunOutcome run_task(Context& context, RunRequest request) {
   if (!request.approval.file.empty() && prompts::follows_a_plan(type)) {
     request.approval.key = {.task = task_of_plan(context, request).key().text()};
   }
-  const auto instructions =
-      prompts::draft_instructions(context.workspace(), request.instruction_request(context));
+  const auto draft = [&] {
+    return prompts::draft_instructions(context.workspace(), request.instruction_request(context));
+  };
+  auto instructions = draft();
   context.user().tell(join(instructions.warnings, "\n"));
   auto session = context.session(instructions.task);
+  auto& language = request.instructions.language;
+  if (type == prompts::implementation_type && !request.render_only) {
+    settle_choices(session, request.options, language);
+  } else {
+    settle_language(session, language);
+  }
+  // The first draft had to name the task before its language could be known.
+  if (!language.empty() && language != instructions.language) {
+    instructions = draft();
+  }
   context.ensure_gates();
   if (type == prompts::implementation_type) {
     return request.render_only ? render_stage(session, instructions, request)

@@ -151,7 +151,7 @@ class Updater {
     if (is_verified()) {
       return verification_of(session_, *state.all<ledger::Verified>().back());
     }
-    if (const auto options = with_implementer(context_.settings(), state, request_.options);
+    if (const auto options = with_implementer(session_, request_.options);
         options && !review::audit_reviews(session_, state).empty()) {
       RunRequest run{.options = *options};
       run.approval.key.task = session_.task.key().text();

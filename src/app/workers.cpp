@@ -1,6 +1,7 @@
 #include "app/workers.hpp"
 
 #include "agents/worker.hpp"
+#include "app/run_choices.hpp"
 #include "git/settings.hpp"
 #include "run/review_loop.hpp"
 
@@ -22,8 +23,14 @@ std::string last_worker(const Config& config, const TaskState& state, agents::Ro
 
 }  // namespace
 
-std::optional<run::RunOptions> with_implementer(const Config& config, const TaskState& state,
-                                                run::RunOptions options) {
+std::optional<run::RunOptions> with_implementer(Session& session, run::RunOptions options) {
+  const auto& config = session.workspace.config();
+  const auto state = session.task.load();
+  const bool is_named = !options.executor.empty();
+  recall_choices(session, options);
+  if (!is_named && !options.executor.empty() && agents::worker_problem(config, options.executor)) {
+    return std::nullopt;
+  }
   if (options.executor.empty()) {
     options.executor = last_worker(config, state, agents::Role::implementer);
   }

@@ -8,10 +8,9 @@
 
 namespace okstra::app {
 
-/// The options with the workers that the task last had, where nothing names others. Nothing if
+/// The options with what the task remembers, and else the workers that it last had. Nothing if
 /// there is no implementer, so that work done by hand never starts an agent unasked.
-std::optional<run::RunOptions> with_implementer(const Config& config, const TaskState& state,
-                                                run::RunOptions options);
+std::optional<run::RunOptions> with_implementer(Session& session, run::RunOptions options);
 
 /// Any failure while workers are being driven.
 struct RunFailure : Error {
