@@ -60,6 +60,7 @@ okstra_layer(brief)
 okstra_layer(handoff)
 okstra_layer(app)
 okstra_layer(view PkgConfig::md4c)
+okstra_layer(mcp Threads::Threads)
 okstra_layer(cli CLI11::CLI11)
 
 if(is_grouped AND CMAKE_BUILD_TYPE STREQUAL "Release")

@@ -63,8 +63,6 @@ Nesting way_to_handler(std::string_view settings, std::string_view source, Predi
   return {};
 }
 
-}  // namespace
-
 bool saves_reviews(std::string_view settings, std::string_view source) {
   const auto is_saver = [](const std::string& command) {
     return command.find("--hook", command.find("review save")) != std::string::npos;
@@ -98,6 +96,12 @@ std::optional<std::string> without_review_hook(std::string_view settings, std::s
     --holder;
   }
   return way[holder].without(way[holder + 1]);
+}
+
+}  // namespace
+
+SettingsEntry review_hook_entry() {
+  return {"the hook that saves reviews", saves_reviews, review_hook_insertion, without_review_hook};
 }
 
 }  // namespace okstra::agents

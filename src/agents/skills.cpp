@@ -4,7 +4,9 @@
 #include <map>
 #include <optional>
 
+#include "agents/registry.hpp"
 #include "agents/review_hook.hpp"
+#include "agents/server_entry.hpp"
 #include "agents/skill_record.hpp"
 #include "util/assets.hpp"
 #include "util/files.hpp"
@@ -66,26 +68,20 @@ class AgentInstaller {
     plan(path, std::string(text), {skill_digest(text), true, 0, text.size()});
   }
 
-  void add_hook(const std::string& name) {
-    const auto path = location_.top / name;
-    const auto source = fmt::format("'{}'", name);
-    const auto present = read(name);
-    auto settings = present.value_or("");
-    try {
-      if (writes_.contains(path) || saves_reviews(settings, source)) {
-        return;
-      }
-    } catch (Error& error) {
-      throw std::move(error).hint("nothing was changed; correct the file, and repeat this");
-    }
-    const auto [at, text] = review_hook_insertion(settings, source);
-    settings.insert(at, text);
-    plan(path, settings, {sha256(settings), !present, at, text.size()});
-    if (present) {
-      result_.notes.push_back(fmt::format("added the hook that saves reviews to {}", source));
-    } else {
-      result_.created.push_back(name);
-    }
+  void add_hook(const std::string& name) try {
+    add_entry(name, review_hook_entry());
+  } catch (Error& error) {
+    throw std::move(error).hint("nothing was changed; correct the file, and repeat this");
+  }
+
+  /// An agent may read what okstra cannot, such as JSON with comments, and works without the tools.
+  void add_server(const std::string& name) try {
+    add_entry(name, server_entry(name));
+  } catch (const Error& error) {
+    append_new(result_.notes,
+               {fmt::format("did not add the MCP server to '{}': {}\nhint: add one by hand, with "
+                            "the name 'okstra' and the command 'git okstra mcp'",
+                            name, error.message)});
   }
 
   /// The record comes first, so that a killed command leaves no file that is not in it.
@@ -100,6 +96,24 @@ class AgentInstaller {
   }
 
  private:
+  void add_entry(const std::string& name, const SettingsEntry& entry) {
+    const auto path = location_.top / name;
+    const auto source = fmt::format("'{}'", name);
+    const auto present = read(name);
+    auto settings = present.value_or("");
+    if (writes_.contains(path) || entry.is_in(settings, source)) {
+      return;
+    }
+    const auto [at, text] = entry.insertion(settings, source);
+    settings.insert(at, text);
+    plan(path, settings, {sha256(settings), !present, at, text.size()});
+    if (present) {
+      result_.notes.push_back(fmt::format("added {} to {}", entry.noun, source));
+    } else {
+      result_.created.push_back(name);
+    }
+  }
+
   [[nodiscard]] std::optional<std::string> read(const std::string& name) const {
     for (Path part = name; !part.empty(); part = part.parent_path()) {
       const auto path = location_.top / part;
@@ -128,7 +142,18 @@ class AgentInstaller {
   AgentInstallation result_;
 };
 
-// These two return why they left something, if they did.
+/// What okstra adds to a file that it has recorded; nothing for a skill.
+std::optional<SettingsEntry> entry_in(const Path& path) {
+  for (const auto* agent : adapters()) {
+    if (const auto name = agent->info().server_settings;
+        !name.empty() && path.native().ends_with(fmt::format("/{}", name))) {
+      return server_entry(path);
+    }
+  }
+  return path.extension() == ".json" ? std::optional(review_hook_entry()) : std::nullopt;
+}
+
+// These return why they left something, if they did.
 
 std::optional<std::string> take_skill_out(const Path& path, const AgentFile& file,
                                           const std::string& text) {
@@ -139,16 +164,16 @@ std::optional<std::string> take_skill_out(const Path& path, const AgentFile& fil
   return std::nullopt;
 }
 
-std::optional<std::string> take_hook_out(const Path& path, const AgentFile& file,
-                                         const std::string& text) {
+std::optional<std::string> take_entry_out(const Path& path, const AgentFile& file,
+                                          const std::string& text, const SettingsEntry& entry) {
   auto settings = text;
   const auto source = fmt::format("'{}'", path.native());
   if (sha256(settings) == file.digest) {
     settings.erase(file.at, file.length);
-  } else if (auto rest = without_review_hook(settings, source)) {
+  } else if (auto rest = entry.without(settings, source)) {
     settings = std::move(*rest);
-  } else if (saves_reviews(settings, source)) {
-    return fmt::format("kept the hook that saves reviews in {}, since it was edited", source);
+  } else if (entry.is_in(settings, source)) {
+    return fmt::format("kept {} in {}, since it was edited", entry.noun, source);
   } else {
     return std::nullopt;
   }
@@ -158,6 +183,15 @@ std::optional<std::string> take_hook_out(const Path& path, const AgentFile& file
     write_users_file(path, settings);
   }
   return std::nullopt;
+}
+
+std::optional<std::string> take_out(const Path& path, const AgentFile& file) {
+  const auto text = read_if_present(path);
+  if (!text) {
+    return std::nullopt;
+  }
+  const auto entry = entry_in(path);
+  return entry ? take_entry_out(path, file, *text, *entry) : take_skill_out(path, file, *text);
 }
 
 }  // namespace
@@ -176,6 +210,9 @@ AgentInstallation install_agent_files(const Location& location,
     if (const auto settings = agent->info().hook_settings; !settings.empty()) {
       installer.add_hook(std::string(settings));
     }
+    if (const auto settings = agent->info().server_settings; !settings.empty()) {
+      installer.add_server(std::string(settings));
+    }
   }
   return installer.write();
 }
@@ -190,9 +227,7 @@ Strings uninstall_agent_files(const Location& location) {
   Strings notes;
   for (const auto& [path, file] : record.files) {
     try {
-      const auto text = read_if_present(path);
-      const auto take_out = path.extension() == ".json" ? take_hook_out : take_skill_out;
-      if (auto note = text ? take_out(path, file, *text) : std::nullopt) {
+      if (auto note = take_out(path, file)) {
         notes.push_back(std::move(*note));
       }
     } catch (const std::exception& failure) {

@@ -12,9 +12,10 @@ struct AgentInstallation {
   Strings notes;    ///< What became of the files that were there, a sentence each.
 };
 
-/// Writes the skills into the worktree, and adds the hook that saves reviews to the agent's
-/// settings. A skill that someone edited is kept, and settings gain the hook and lose no byte.
-/// Settings that cannot be read are refused before anything is written.
+/// Writes the skills into the worktree, and adds the hook that saves reviews and the MCP server to
+/// the agent's settings. A skill that someone edited is kept, and settings lose no byte. Settings
+/// that cannot take the hook are refused before anything is written, and those that cannot take the
+/// server are left with a note.
 AgentInstallation install_agent_files(const Location& location,
                                       const std::vector<const Adapter*>& agents);
 

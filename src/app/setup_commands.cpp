@@ -8,6 +8,7 @@
 #include "hooks/install.hpp"
 #include "ledger/task.hpp"
 #include "prompts/project_home.hpp"
+#include "prompts/task_folder.hpp"
 #include "util/assets.hpp"
 #include "util/path_names.hpp"
 #include "util/regex.hpp"
@@ -142,6 +143,7 @@ Installed init(Context& context, const InitRequest& request) {
       request.project_id.empty() ? prompts::default_project_id(git.location()) : request.project_id;
   auto created =
       takes_project_files(git) ? contracts::create_project(git.location().top, id) : Strings();
+  prompts::hide_files_of_all_tasks(git.location().common_dir);
   auto [folder, notes] = hooks::install_hooks(git, own_executable());
   append(created, workflows.created);
   append(notes, workflows.notes);

@@ -49,6 +49,7 @@ std::vector<Listing> all_commands() {
       {"check", check_command, plumbing},
       {"validate", validate_command, plumbing},
       {"render-bundle", render_bundle_command, plumbing},
+      {"mcp", mcp_command, plumbing},
       {"hook", hook_command, plumbing},
       {"complete", complete_command, plumbing},
   };

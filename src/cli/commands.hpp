@@ -44,6 +44,7 @@ Command log_command();
 Command view_command();
 Command check_command();
 Command sync_command();
+Command mcp_command();
 Command hook_command();
 Command complete_command();
 

@@ -1,6 +1,7 @@
 #include "prompts/instruction_set.hpp"
 
 #include "contracts/project.hpp"
+#include "contracts/report.hpp"
 #include "ledger/retired_copies.hpp"
 #include "ledger/selection.hpp"
 #include "prompts/brief_file.hpp"
@@ -195,6 +196,9 @@ void write_instructions(Workspace& workspace, User& user, const InstructionSet& 
   }
   if (!instructions.brief_path.empty() && !fs::exists(instructions.top / instructions.brief_path)) {
     write_file(instructions.top / instructions.brief_path, instructions.brief_text);
+  }
+  if (!is_present(instructions.task_dir / contracts::task_manifest_name)) {
+    hide_files_of_all_tasks(workspace.location().common_dir);
   }
   update_manifest(instructions.task, instructions.task_dir, manifest_keys(instructions));
   const auto put = [&](std::string_view name, std::string_view text) {

@@ -10,6 +10,7 @@
 #include "text/json.hpp"
 #include "util/assets.hpp"
 #include "util/files.hpp"
+#include "util/hash.hpp"
 #include "util/text.hpp"
 
 namespace okstra::prompts {
@@ -27,6 +28,16 @@ bool reports_need_manifest(const Path& task_dir) try {
                                                         task_dir.filename().native()));
 } catch (const Error&) {
   return true;  // Whatever needs the manifest says what is wrong with it.
+}
+
+/// Whether okstra wrote these rules, in this release or an earlier one, and nobody has edited them.
+bool are_own_rules(std::string_view found, std::string_view rules, std::string_view manifest_rule) {
+  constexpr std::array earlier_digests{
+      "7e9dd4c36b5f5525a176c39af672ec960d033ddf532e04a1d03f218c63e722bb"};
+  if (found.ends_with(manifest_rule)) {
+    found.remove_suffix(manifest_rule.size());
+  }
+  return found == rules || contains(earlier_digests, sha256(found));
 }
 
 }  // namespace
@@ -101,12 +112,25 @@ Path write_report(const Path& task_dir, std::string_view type, const std::string
 
 void hide_generated_files(const Path& task_dir) {
   const std::string rules(asset("templates/project/task-gitignore"));
-  const auto with_manifest = fmt::format("{}/{}\n", rules, contracts::task_manifest_name);
+  const auto manifest_rule = fmt::format("/{}\n", contracts::task_manifest_name);
   const auto path = task_dir / ".gitignore";
   if (const auto found = read_if_present(path);
-      !found || found == rules || found == with_manifest) {
-    write_if_changed(path, reports_need_manifest(task_dir) ? rules : with_manifest,
+      !found || are_own_rules(*found, rules, manifest_rule)) {
+    write_if_changed(path, reports_need_manifest(task_dir) ? rules : rules + manifest_rule,
                      FileKind::derived);
+  }
+}
+
+void hide_files_of_all_tasks(const Path& common_dir) {
+  for (const auto& task : ledger::all_tasks(common_dir)) {
+    try {
+      std::error_code missing;
+      if (const auto folder = task.task_dir(task.load()); fs::is_directory(folder, missing)) {
+        hide_generated_files(folder);
+      }
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+      // A command for that task says what is wrong with it, and it must not hold up another's.
+    }
   }
 }
 
@@ -114,8 +138,8 @@ void remove_generated_files(const Git& origin, const Path& task_dir) {
   const auto tracked = git::tracked_paths(origin);
   const auto folder = task_dir.lexically_relative(origin.location().top);
   for (const auto& rule : split(asset("templates/project/task-gitignore"), '\n')) {
-    // The rules themselves stay, to hide the manifest.
-    if (!rule.starts_with('/') || rule == "/.gitignore") {
+    // The rules themselves stay, to hide the manifest, and a run stays whole.
+    if (!rule.starts_with('/') || rule == "/.gitignore" || rule.starts_with("/runs/")) {
       continue;
     }
     const auto name = rule.substr(1, rule.find_last_not_of('/'));

@@ -46,7 +46,11 @@ Path write_report(const Path& task_dir, std::string_view type, const std::string
 /// put there is left alone.
 void hide_generated_files(const Path& task_dir);
 
-/// Deletes those that hide_generated_files() hides, other than any that git tracks.
+/// The same for each task that has a folder, so that finished tasks get today's rules too. A task
+/// that cannot be read is passed over.
+void hide_files_of_all_tasks(const Path& common_dir);
+
+/// Deletes those that hide_generated_files() hides outside `runs/`, other than any that git tracks.
 void remove_generated_files(const Git& origin, const Path& task_dir);
 
 /// The folders of the runs whose files nobody has committed or staged, from the top of `origin`.

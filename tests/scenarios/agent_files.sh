@@ -9,7 +9,7 @@ OURS='.hooks.SubagentStop[] | objects | .hooks[].command | select(contains("revi
 
 # Every name, mode, link and content under the agents' folders.
 agent_files() {
-  find .claude .agents -printf '%p %m %l\n' -type f -exec cksum {} + 2>/dev/null | sort
+  find .claude .agents .codex .gemini .mcp.json -printf '%p %m %l\n' -type f -exec cksum {} + 2>/dev/null | sort
 }
 
 test_a_new_project_gets_three_skills_and_the_hook_and_loses_them_again() {
@@ -130,6 +130,50 @@ test_what_cannot_be_merged_is_refused_and_nothing_is_written() {
   git switch -q -c okstra/a/b/stage-1
   expect 2 git okstra init --agent codex
   [[ ! -e .agents && ! -e .okstra && ! -e .git/hooks/pre-commit ]]
+}
+
+test_each_agent_gets_the_server_beside_the_users_own_and_loses_only_that() {
+  local before
+  new_repository repo
+  write .mcp.json '{"mcpServers": {"mine": {"command": "x"}}}'
+  write .gemini/settings.json '{"theme": "dark"}'
+  write .codex/config.toml 'note = """' '[mcp_servers.okstra]' '"""' '[mcp_servers.mine]' 'command = "x"'
+  before=$(agent_files)
+  git okstra init --agent claude,codex,gemini
+  assert_equal "$(jq -c '.mcpServers | map_values(.args)' .mcp.json .gemini/settings.json | xargs)" \
+    '{mine:null,okstra:[okstra,mcp]} {okstra:[okstra,mcp]}'
+  tail -n 5 .codex/config.toml | cmp - "$SOURCE_DIR/templates/agents/mcp-server.toml"
+  git okstra uninstall
+  assert_equal "$(agent_files)" "$before"
+
+  git okstra init --agent claude,codex
+  sed -i 's/"x"/"later"/' .mcp.json .codex/config.toml
+  git okstra uninstall
+  assert_equal "$(<.mcp.json)" '{"mcpServers": {"mine": {"command": "later"}}}'
+  assert_equal "$(tail -n 1 .codex/config.toml)" 'command = "later"'
+}
+
+test_a_server_that_was_edited_is_kept() {
+  new_repository repo
+  git okstra init --agent claude,codex
+  sed -i s/3600000/9000/ .mcp.json
+  echo 'enabled = false' >>.codex/config.toml
+  cat .mcp.json .codex/config.toml >edited
+  git okstra init --agent claude,codex
+  expect 0 git okstra uninstall
+  assert_equal "$(grep -c 'kept the MCP server' <<<"$ERR")" 2
+  cat .mcp.json .codex/config.toml | cmp - edited
+}
+
+test_settings_that_cannot_take_the_server_are_left_with_a_note() {
+  new_repository repo
+  write .mcp.json '{"mcpServers": []}'
+  write .gemini/settings.json '{} // mine'
+  write .codex/config.toml 'mcp_servers = { mine = { command = "x" } }'
+  commit_all 'Settings'
+  expect 0 git okstra init --agent claude,codex,gemini
+  assert_equal "$(grep -c 'did not add the MCP server' <<<"$ERR")" 3
+  git diff --exit-code
 }
 
 test_settings_that_broke_later_do_not_keep_the_git_hooks_in() {

@@ -7,22 +7,31 @@
 # shellcheck source=tests/scenarios/lib/plans.sh
 . "$(dirname "$0")/lib/plans.sh"
 
-# finds_the_skills AGENT ARGUMENT...: the agent tells the model of each skill.
+# finds_the_skills AGENT ARGUMENT...: the agent tells the model of each skill, and of the tools.
 finds_the_skills() {
   local skill
   start_model
   new_repository
   git okstra init --agent "$1"
+  printf '[projects."%s"]\ntrust_level = "trusted"\n' "$PWD" >>"$MODEL_DIR/home/.codex/config.toml"
+  echo "{\"$PWD\": \"TRUST_FOLDER\"}" >"$MODEL_DIR/home/.gemini/trustedFolders.json"
   script_model <<<$'when .\nsay Hello.'
   expect 0 timeout 120 "$MODEL_DIR/$1" "${@:2}" <<<'What can you do?'
   for skill in "$SOURCE_DIR"/templates/agents/skills/*; do
     grep -qF "${skill##*/}" "$MODEL_DIR/last-request.json"
   done
+  # Codex names only the server, with its instructions, until the model asks for more.
+  grep -qE 'mcp_+okstra(_+stage_done|: git okstra carries out)' "$MODEL_DIR/last-request.json"
 }
 
-test_claude_finds_the_skills() { finds_the_skills claude -p; }
-test_codex_finds_the_skills() { finds_the_skills codex exec -; }
-test_gemini_finds_the_skills() { finds_the_skills gemini -m gemini-2.5-flash --skip-trust; }
+test_claude_finds_the_skills_and_tools() { finds_the_skills claude -p; }
+test_codex_finds_the_skills_and_tools() { finds_the_skills codex exec -; }
+
+# With nobody to ask, it leaves out the tools that no policy allows.
+test_gemini_finds_the_skills_and_tools() {
+  write policy.toml '[[rule]]' 'mcpName = "okstra"' 'toolName = "*"' 'decision = "allow"' 'priority = 100'
+  finds_the_skills gemini -m gemini-2.5-flash --skip-trust --policy "$PWD/policy.toml"
+}
 
 test_the_hook_saves_a_subagents_review_and_lets_another_subagent_be() {
   start_model

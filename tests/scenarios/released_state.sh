@@ -63,6 +63,14 @@ test_status_and_log_hold_every_key_and_value_that_the_release_printed() {
   assert_equal "$(jq -c 'map(.status.tasks[0].verified)' "$SANDBOX/now.json")" '[true,false,false]'
 }
 
+test_init_hides_all_but_the_reports_in_the_releases_task_folders() {
+  restore
+  git ls-files --others --exclude-standard | grep -q dispatch-log.md
+  git okstra init
+  assert_equal "$(git ls-files --others --exclude-standard)" \
+    .okstra/tasks/$FINISHED/runs/implementation/001/final-report.md
+}
+
 test_an_unchanged_plan_is_already_approved() {
   local plan before
   restore
