@@ -45,6 +45,8 @@ PageSubject choose_page(Context& context, const PageRequest& request) {
                                            : std::nullopt) {
       page.proof = proof::result_proof(task, state, result->tree);
     }
+    auto session = context.session(task);
+    page.changes = page_changes(session, state, page.proof);
     page.output = (task.is_specops(state) ? task.state_dir() : task.task_dir(state)) / "view.html";
     if (request.output.empty() && !task.is_specops(state)) {
       prompts::hide_generated_files(task.task_dir(state));

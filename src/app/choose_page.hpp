@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/page_changes.hpp"
 #include "app/status.hpp"
 
 namespace okstra::app {
@@ -14,6 +15,7 @@ struct PageRequest {
 struct PageSubject {
   std::optional<TaskStatus> task;      ///< Or else it is the report.
   std::optional<ledger::Proof> proof;  ///< Of the task's result.
+  std::vector<PageChange> changes;
   Path report;
   Path output;       ///< "-" for the answer itself.
   Path okstra_root;  ///< With the project's templates; empty outside a repository.

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# The pages of `view`, in a real browser. The checks themselves are in browser/checks.js.
+# The pages of `view`, in a real browser. The checks themselves are in browser/.
 # shellcheck source=lib/harness.sh
 source "$(dirname "$0")/lib/harness.sh"
 # shellcheck source=lib/crew.sh
 source "$SOURCE_DIR/tests/scenarios/lib/crew.sh"
 # shellcheck source=lib/briefs.sh
 source "$SOURCE_DIR/tests/scenarios/lib/briefs.sh"
+# shellcheck source=lib/proof.sh
+source "$SOURCE_DIR/tests/scenarios/lib/proof.sh"
 # shellcheck source=lib/tools.sh
 source "$SOURCE_DIR/tests/scenarios/lib/tools.sh"
 
@@ -62,6 +64,103 @@ test_a_dropped_stage_a_fix_of_the_task_and_the_history_show() {
   git okstra fix "$HOSTILE"
   git okstra stage drop 3
   in_browser laterRounds "$(git okstra view)" "$HOSTILE"
+}
+
+test_proof_and_review_comments_stand_at_their_lines() {
+  hire_crew
+  write_calculator
+  seq 40 >notes.txt
+  plan_text $'approved: true\nproof: guard\nreview_mode: end-loaded' \
+    '1;;calc.sh,tests/,notes.txt;sh tests/all.sh' >plan.md
+  commit_and_approve
+  enter start 1
+  break_add_and_its_test
+  add_vacuous_double
+  sed -i 's/^2$/two/' notes.txt
+  stage_done -m Multiply --accept-tests 'add multiplies now'
+  leave
+  printf '%s\n' 'Nothing else stands out.' '' "- \`calc.sh:2\` multiplies: $HOSTILE" \
+    '- /a/checkout/notes.txt:30 is far away' '- README.md:1 is untouched' '- double_cases.sh#L2 is vacuous' \
+    '' '### Naming, calc.sh line 5' '' 'Call it twice.' '' '- It is shorter.' >"$SANDBOX/remark"
+  script <<'END'
+is_first() { [[ $1 == B && ! -e $SANDBOX/fixed ]]; }
+implement() { touch "$SANDBOX/fixed"; sed -i '1i # Sums.' calc.sh; }
+verdict() { is_first "$1" && echo NEEDS_FIX || echo PASS; }
+review() {
+  if is_first "$1"; then
+    blocks "$1" | sed "/^- point/ { r $SANDBOX/remark
+      d }"
+  elif [[ $1 == B ]]; then
+    blocks "$1" | sed 's/^- point.*/- calc.sh:1 is a good comment\n- notes.txt:2 is still a word/'
+  else
+    blocks "$1"
+  fi
+}
+END
+  git config okstra.role.spec-reviewer.worker crew
+  git config okstra.role.code-reviewer.worker crew
+  expect 0 git okstra run
+  in_browser notesAtLines "$(git okstra view)" "$HOSTILE"
+}
+
+test_the_proof_of_a_result_stands_in_the_diff_of_the_whole() {
+  hire_crew
+  write_calculator
+  plan_text $'approved: true\nproof: report' '1;;calc.sh,tests/;sh tests/all.sh' '2;;2.txt' >plan.md
+  commit_and_approve
+  (enter start 1 && add_vacuous_double && stage_done -m Double)
+  expect 0 git okstra run
+  in_browser wholeResult "$(git okstra view)"
+}
+
+test_every_kind_of_file_reads_sensibly_and_stays_text() {
+  hire_crew
+  seq 30 >old.txt
+  write gone.txt bye
+  write script.sh true
+  write link target
+  write words.txt 'one two three' '' last
+  git config diff.suppressBlankEmpty true
+  plan_text 'approved: true' '1;;**' >plan.md
+  commit_and_approve
+  enter start 1
+  git mv old.txt 'new name.txt'
+  rm gone.txt
+  chmod +x script.sh
+  ln -sf words.txt link
+  printf 'one 2 three\n\nlast' >words.txt
+  printf '\0\1' >image.bin
+  touch empty
+  printf 'a\r\nb\r\n' >dos.txt
+  printf 'caf\351 \\351\n\033[31mred\ra\342\200\256b\342\200\213\n' >$'odd\n"\351<b>.txt'
+  printf '%s\n' "$HOSTILE" '<!--<script>' 'diff --git a/x b/x' '{{DATA}}' >page.html
+  printf '%05000d\n' 0 >long.txt
+  seq 400000 >huge.txt
+  leave
+  local before
+  before=$(footprint)
+  expect 0 git okstra view -o "$SANDBOX/page.html"
+  assert_equal "$(footprint)" "$before"
+  in_browser oddFiles "$OUT" "$HOSTILE"
+}
+
+test_a_watched_page_follows_the_edits_and_keeps_the_readers_place_in_ten_thousand_lines() {
+  local worktree watch page=$SANDBOX/page.html
+  crew_with_plan '' 1 2
+  expect 2 git okstra view --watch -o -
+  assert_contains "$ERR" "'--watch' needs a file"
+  worktree=$(git okstra stage start 1)
+  git okstra stage start 2
+  seq -f 'line %g' 10000 >"$worktree/1.txt"
+  git-okstra view --watch -o "$page" >"$SANDBOX/path" &
+  watch=$!
+  # shellcheck disable=SC2064 # The variable is gone by then.
+  trap "kill $watch 2>/dev/null || true" EXIT
+  await "[ -s '$SANDBOX/path' ]"
+  in_browser watchedPage "$(<"$SANDBOX/path")" "$worktree"
+  kill "$watch"
+  wait "$watch"
+  grep -q '"watched":false' "$page"
 }
 
 test_two_hundred_stages_fit_a_phone_and_a_desk() {

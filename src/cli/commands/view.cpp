@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 
+#include "cli/page_watch.hpp"
 #include "view/html/page.hpp"
 
 namespace okstra::cli {
@@ -12,9 +13,12 @@ Command view_command() {
                           request->subject},
                          task_option(request->task),
                          {"-o,--output", "Write the page here; - is standard output",
-                          request->output, "FILE"}},
+                          request->output, "FILE"},
+                         {"--watch", "Keep the page current, until Ctrl-C"}},
           .run = [request](const Call& call) {
-            return view::print(call.out, app::choose_page(call.context, *request));
+            return call.given.contains("--watch")
+                       ? watch_page(call, *request)
+                       : view::print(call.out, app::choose_page(call.context, *request));
           }};
 }
 

@@ -44,8 +44,10 @@ bool is_page(const Path& path) {
 
 /// One HTML file with its style, its script and this data. Its Content-Security-Policy allows
 /// exactly that style and that script, and no request.
-std::string render_page(const prompts::TemplateEngine& templates, Value data) {
-  data.set("made", timestamp());
+std::string render_page(const GatheredPage& page, Watched watched) {
+  const prompts::TemplateEngine templates(page.okstra_root);
+  auto data = page.data;
+  data.set("watched", watched == Watched::yes);
   const auto style = templates.render("templates/view/page.css.in", {});
   const auto script = templates.render("templates/view/page.js.in", {});
   // With no '<' in it, no text can end the element that holds the data.
@@ -58,26 +60,29 @@ std::string render_page(const prompts::TemplateEngine& templates, Value data) {
                                                        {"DATA", json}});
 }
 
-/// Refuses to replace anything but a page that render_page() made.
-void write_page(const Path& path, const std::string& page) {
-  if (is_present(path) && !is_page(path)) {
-    throw refusal("'{}' exists, and is not a page that `view` made", path.native())
-        .hint("name another file with -o FILE");
-  }
-  write_file(path, page, FileKind::derived);
-}
-
 }  // namespace
 
-Exit print(Printer& out, const app::PageSubject& result) {
-  const auto page = render_page(
-      prompts::TemplateEngine(result.okstra_root),
-      result.task ? task_page_data(result, out.story()) : report_page_data(result.report));
-  if (result.output == "-") {
-    return out.answer(page);
+GatheredPage gather_page(const app::PageSubject& subject, EventSink& user) {
+  auto data = subject.task ? task_page_data(subject, user) : report_page_data(subject.report);
+  data.set("made", timestamp());
+  return {std::move(data), subject.okstra_root, fs::absolute(subject.output)};
+}
+
+void write_page(const GatheredPage& page, Watched watched) {
+  if (is_present(page.file) && !is_page(page.file)) {
+    throw refusal("'{}' exists, and is not a page that `view` made", page.file.native())
+        .hint("name another file with -o FILE");
   }
-  write_page(fs::absolute(result.output), page);
-  return out.answer(fs::absolute(result.output).native());
+  write_file(page.file, render_page(page, watched), FileKind::derived);
+}
+
+Exit print(Printer& out, const app::PageSubject& result) {
+  const auto page = gather_page(result, out.story());
+  if (result.output == "-") {
+    return out.answer(render_page(page, Watched::no));
+  }
+  write_page(page, Watched::no);
+  return out.answer(page.file.native());
 }
 
 }  // namespace okstra::view

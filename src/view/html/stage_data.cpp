@@ -45,6 +45,7 @@ class StageGatherer {
                                {"depends_on", stage.depends_on},
                                {"fixes", progress.fix ? progress.fix->fixes : ""},
                                {"reason", progress.fix ? progress.fix->reason : ""},
+                               {"folded_into", progress.folded_into},
                                {"covers", covered_stages(progress)},
                                {"scope", stage.files},
                                {"commands", stage.post}});
@@ -105,6 +106,15 @@ class StageGatherer {
     return block_tokens(read_file(task_->state_dir() / report));
   }
 
+  /// The stages whose work a review saw, in order. None if any of that work has been replaced, for
+  /// then its line numbers mean nothing here.
+  [[nodiscard]] Strings judged_stages(const ledger::Verdict& verdict) const {
+    const auto parts = filtered(state_->reviewed_parts(verdict.stage), [&](const auto& id) {
+      return contains(verdict.heads, state_->progress(id).done.head);
+    });
+    return parts.size() < verdict.heads.size() ? Strings() : parts;
+  }
+
   [[nodiscard]] Value reviews_data(const std::string& stage) const {
     Value::List reviews;
     for (const auto kind : {ledger::ReviewKind::spec, ledger::ReviewKind::code}) {
@@ -115,6 +125,7 @@ class StageGatherer {
                                          {"verdict", ledger::judgement_names[verdict.judgement]},
                                          {"passes", ledger::passes(verdict.judgement)},
                                          {"counts", given.counts()},
+                                         {"judged", judged_stages(verdict)},
                                          {"reviewer", given.review->reviewer},
                                          {"model", given.review->model}}));
         reviews.back().set("text", or_fault([&] { return review_text(verdict.report); }));

@@ -114,6 +114,7 @@ Value task_page_data(const app::PageSubject& subject, EventSink& user) {
        {"totals", totals_data(run::totals_of(state))}});
   task.set("proof", subject.proof ? Value::object(proof::as_json(*subject.proof)) : Value());
   task.set("stages", stages_data(status, user));
+  task.set("changes", changes_data(status.task, subject.changes));
   task.set("dispatches", dispatches_data(state));
   task.set("handwork", handwork_data(state));
   task.set("history", history_data(state));

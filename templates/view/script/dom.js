@@ -54,14 +54,18 @@ function scroller(label, content, classes = '') {
  * @param {Child[]} summary
  * @param {() => Node} content
  * @param {boolean} open
+ * @param {string} [key] Tells it from its neighbours after a reload; by default, the summary does.
  */
-function disclosure(summary, content, open = false) {
-  const details = el('details', {}, el('summary', {}, summary));
-  if (open) {
-    details.open = true;
-    details.append(content());
-  } else {
-    details.addEventListener('toggle', () => details.append(content()), { once: true });
-  }
+function disclosure(summary, content, open = false, key = undefined) {
+  const heading = el('summary', {}, summary);
+  const details = el('details', { 'data-key': key ?? heading.textContent ?? '' }, heading);
+  details.open = open;
+  if (open) details.append(content());
+  details.addEventListener('toggle', () => {
+    if (details.open && details.childElementCount === 1) {
+      details.append(content());
+      recallOpened(details);
+    }
+  });
   return details;
 }

@@ -55,7 +55,8 @@ function historyTable(history) {
 /** @param {Page} page */
 function partsOf(page) {
   const { task, questions, candidates, reports } = page;
-  const board = task?.stages.length ? stageBoard(task) : null;
+  const changes = task && changeList(task);
+  const board = changes && task.stages.length > 0 ? stageBoard(task, changes.linkTo) : null;
   const shifts = task ? shiftsOf(task) : [];
   /** @type {(id: string, title: string, content: Node | false | null | undefined) => Part[]} */
   const part = (id, title, content) => (content ? [{ id, title, content }] : []);
@@ -64,6 +65,7 @@ function partsOf(page) {
     ...part('candidates', 'Candidates', candidates && candidateTable(candidates)),
     ...part('stages', 'Stages', board?.element),
     ...part('proof', 'Proof', task?.proof && el('div', { class: 'card' }, proofDetails(task.proof))),
+    ...part('changes', 'Changes', changes?.element),
     ...part('timeline', 'Timeline', shifts.length > 0 && timeline(shifts, (id) => board?.goTo(id))),
     ...part('history', 'History', task?.history.length ? historyTable(task.history) : null),
     ...part('cost', 'Tokens and cost', task?.dispatches.length ? costTable(task.dispatches) : null),
@@ -74,13 +76,16 @@ function partsOf(page) {
 /** @param {Page} page */
 function showPage(page) {
   const parts = partsOf(page);
+  document.body.dataset.key = page.name;
   document.title = `${page.name} · okstra`;
   document.body.append(
     el('nav', { 'aria-label': 'Parts of the page' }, el('b', {}, 'okstra'),
       parts.map(({ id, title }) => el('a', { href: `#${id}` }, title))),
     masthead(page),
-    el('main', {}, parts.map(({ id, title, content }) => el('section', { id }, el('h2', {}, title), content))),
+    el('main', {}, parts.map(({ id, title, content }) => el('section', { id, 'data-key': id }, el('h2', {}, title), content))),
     el('footer', {}, `As it stood on ${formatTime(page.made)}. Times are local.`));
+  if (page.watched) document.body.append(watchBadge(page.made));
+  resumeReading();
 }
 
 showPage(JSON.parse(document.getElementById('data')?.textContent ?? ''));

@@ -25,7 +25,7 @@ function saveAnswers(lines) {
  * @param {number} index
  */
 function questionField({ id, statement, recommended, blocks }, index) {
-  const box = el('textarea', { id: `answer-${index}`, rows: '2', placeholder: 'Your answer' });
+  const box = el('textarea', { id: `answer-${index}`, 'data-key': id, rows: '2', placeholder: 'Your answer' });
   const accept = el('button', { type: 'button', class: 'link', 'aria-label': `Use this for ${id}` }, 'Use this');
   accept.addEventListener('click', () => {
     box.value = [box.value, plainText(recommended)].filter(Boolean).join(' ');

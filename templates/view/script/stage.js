@@ -61,19 +61,27 @@ function carryFacts(carry) {
 }
 
 /** @param {Review} review */
-function reviewEntry({ phase, round, verdict, passes, counts, reviewer, model, text }) {
-  const summary = [
+function reviewLabel({ phase, round, verdict, passes, counts, reviewer, model }) {
+  return [
     el('span', {}, `${PHASE_NAMES[phase]} ${round}`),
     counts ? chip(verdict, passes ? 'good' : 'bad') : chip(`${verdict}, ignored`),
     muted([reviewer, model].filter(Boolean).join(' · ')),
   ];
-  return disclosure(summary, () => ('fault' in text ? faultNote(text) : prose(text)), !passes);
 }
 
-/** @param {Attempt} attempt */
-function attemptEntries({ result, detail, concerns }) {
+/** @param {Review} review */
+function reviewEntry(review) {
+  const { text, passes, phase, round } = review;
+  return disclosure(reviewLabel(review), () => ('fault' in text ? faultNote(text) : prose(text)), !passes, phase + round);
+}
+
+/**
+ * @param {Attempt} attempt
+ * @param {number} index
+ */
+function attemptEntries({ result, detail, concerns }, index) {
   const setback = result !== 'claimed-done' &&
-    disclosure([chip(result, 'warn')], () => el('pre', {}, detail || 'It gave no reason.'));
+    disclosure([chip(result, 'warn')], () => el('pre', {}, detail || 'It gave no reason.'), false, `attempt ${index}`);
   return [setback, ...concerns.map((concern) => el('p', {}, chip('concern', 'warn'), ' ', concern))];
 }
 
@@ -87,15 +95,16 @@ function dispatchEntry(dispatch) {
 function workerFacts(dispatches) {
   const summary = `${dispatches.length} ${dispatches.length === 1 ? 'dispatch' : 'dispatches'}`;
   return fact('Workers',
-    dispatches.length > 0 && disclosure([summary], () => el('div', {}, dispatches.map(dispatchEntry))));
+    dispatches.length > 0 && disclosure([summary], () => el('div', {}, dispatches.map(dispatchEntry)), false, 'workers'));
 }
 
 /**
  * @param {Stage} stage
  * @param {Dispatch[]} dispatches
  * @param {(id: string) => void} goTo
+ * @param {Child} diffLink
  */
-function stageDetails(stage, dispatches, goTo) {
+function stageDetails(stage, dispatches, goTo, diffLink) {
   /** @param {string} id */
   const stageLink = (id) => {
     const link = el('button', { type: 'button', class: 'link' }, id);
@@ -111,6 +120,7 @@ function stageDetails(stage, dispatches, goTo) {
       fact('Fixes', stage.covers.length > 0 && ['the whole task: ', ...stage.covers.map(stageLink)]),
       fact('After', stage.depends_on.filter((id) => id !== stage.fixes).map(stageLink)),
       fact('Branch', stage.state !== 'dropped' && code(stage.branch)),
+      fact('Diff', diffLink),
       filesFacts(stage),
       receiptFacts(stage),
       fact('Proof', stage.carry && 'proof' in stage.carry && stage.carry.proof && proofDetails(stage.carry.proof)),
@@ -126,17 +136,24 @@ function stageDetails(stage, dispatches, goTo) {
 /**
  * The graph and its panel, which opens on the stage that most needs a look.
  * @param {Task} task
+ * @param {(id: string) => Child} diffLink
  */
-function stageBoard({ stages, dispatches }) {
+function stageBoard({ stages, dispatches }, diffLink) {
   const panel = el('div', { class: 'panel', role: 'region', tabindex: '0', 'aria-label': 'The selected stage' });
   /** @param {string} id */
   const goTo = (id) => graph.node(id)?.focus();
   /** @type {StageGraph} */
   const graph = new StageGraph(stages, (stage) => {
-    panel.replaceChildren(...stageDetails(stage, dispatches, goTo));
+    panel.replaceChildren(...stageDetails(stage, dispatches, goTo, diffLink(stage.id)));
+    panel.dataset.key = `stage ${stage.id}`;
+    if (panel.isConnected) {
+      reading.stage = stage.id;
+      recallOpened(panel);
+    }
     panel.scrollTop = 0;
   });
   graph.select(
+    stages.find(({ id }) => id === reading.stage) ??
     stages.find(({ standing }) => standing?.B === 'failed' || standing?.C === 'failed') ??
     stages.find(({ state }) => state === 'started') ??
     stages.find(({ state }) => state === 'ready') ??

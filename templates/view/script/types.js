@@ -36,7 +36,7 @@
 
 /**
  * @typedef {{ answer: string, detail: string }} ProofAnswer
- * @typedef {{ name: string, file: string, line: number, before: string[], after: string[], accepted: string | null }} BrokenTest
+ * @typedef {{ name: string, file: string, line: number, fault?: string, fate?: string, before: string[], after: string[], accepted: string | null }} BrokenTest
  *
  * @typedef {object} Proof
  * @property {'proven' | 'no-code' | 'unproven' | 'weakened' | 'failing'} verdict
@@ -54,6 +54,7 @@
  * @property {string} verdict
  * @property {boolean} passes
  * @property {boolean} counts
+ * @property {string[]} judged The stages whose work it saw, in order; none if that was replaced.
  * @property {string} reviewer
  * @property {string} model
  * @property {Tokens | Fault} text
@@ -70,6 +71,7 @@
  * @property {string[]} depends_on
  * @property {string} fixes The stage that it fixes, if it is a fix.
  * @property {string[]} covers The stages whose files it has, if it is a fix of the whole task.
+ * @property {string} folded_into The stage whose commits hold its work, if it was folded.
  * @property {string} reason Why the fix was opened.
  * @property {string[] | null} scope
  * @property {string[]} commands
@@ -78,6 +80,27 @@
  * @property {Receipt[]} receipts
  * @property {Attempt[]} attempts
  * @property {Review[]} reviews
+ */
+
+/**
+ * Any bytes, with `\\`, `\n`, `\t`, and `\351` for each byte of a control or of what is not UTF-8.
+ * @typedef {string} Escaped
+ *
+ * @typedef {object} DiffFile
+ * @property {Escaped} path
+ * @property {Escaped} old_path Empty unless it was renamed.
+ * @property {string} old_mode Empty for a new file.
+ * @property {string} new_mode Empty for a deleted one.
+ * @property {boolean} binary
+ * @property {number} added
+ * @property {number} removed
+ * @property {Escaped | null} hunks In the unified format; null if the page has no room for them.
+ *
+ * @typedef {object} Change
+ * @property {string} stage Empty for the whole result.
+ * @property {DiffFile[]} files
+ * @property {Proof | null} proof
+ * @property {string} fault Why there is no diff, if there is none.
  */
 
 /**
@@ -107,6 +130,7 @@
  * @property {{ done: number, stages: number, tokens: number, cost_usd: number | null }} totals
  * @property {Proof | null} proof Of the whole result.
  * @property {Stage[]} stages
+ * @property {Change[]} changes
  * @property {Dispatch[]} dispatches
  * @property {Handwork[]} handwork
  * @property {HistoryEntry[]} history
@@ -119,6 +143,7 @@
  * @property {string} phase
  * @property {string} verdict
  * @property {string} made
+ * @property {boolean} watched
  * @property {Task} [task]
  * @property {Tokens} [next_step] Of a lone report.
  * @property {Questions | null} questions

@@ -1,5 +1,5 @@
 // @ts-check
-// Opens a page in Chromium and runs one check of checks.js on it. The check also fails if the page
+// Opens a page in Chromium and runs one of the checks on it. The check also fails if the page
 // makes a request, opens a dialog, throws, or runs into its Content-Security-Policy.
 //
 //     node harness.js CHROMIUM CHECK PAGE [ARGUMENT...]
@@ -7,7 +7,8 @@
 const assert = require('node:assert/strict');
 const { pathToFileURL } = require('node:url');
 const { chromium } = require('playwright-core');
-const checks = require('./checks.js');
+
+const checks = { ...require('./checks.js'), ...require('./diff_checks.js') };
 
 const QUIET = ['--disable-gpu', '--disable-quic', '--no-first-run',
   '--disable-background-networking', '--disable-component-update', '--disable-sync'];
