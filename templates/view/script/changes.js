@@ -46,9 +46,8 @@ function noteCount(notes) {
 function otherNotes(notes) {
   const boxes = () => el('div', { class: 'lines' },
     notes.map((note) => noteBox(note, note.place ? `At ${placeName(note.place)}, which the diff does not show:` : '')));
-  const isOpen = notes.some(({ tone, place }) => place || tone !== 'plain');
   return notes.length > 0 &&
-    withAttributes(disclosure(['Not at a line of this diff', noteCount(notes)], boxes, isOpen, 'others'), { class: 'file others' });
+    withAttributes(disclosure(['Not at a line of this diff', noteCount(notes)], boxes, true, 'others'), { class: 'file' });
 }
 
 /**
@@ -117,7 +116,7 @@ function changeHeading(diff, stage) {
     el('h3', {}, stage ? [el('b', {}, stage.id), ' ', stage.title] : el('b', {}, 'The whole result')),
     stage && stage.state !== 'done' && el('span', { class: 'chip started' }, 'edits so far'),
     diff.proof && chip(diff.proof.verdict, PROOF_TONES[diff.proof.verdict]),
-    noteCount(diff.notes.filter(({ place, tone }) => place || tone !== 'plain')),
+    noteCount(diff.notes),
     !diff.fault && changeSize(diff),
   ];
 }

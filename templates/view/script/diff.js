@@ -12,7 +12,7 @@
 
 const ROWS_IN_A_BLOCK = 100;
 const ROW_HEIGHT = 19;
-const LONGEST_LINE = 2000;
+const LONGEST_LINE = 1000;
 
 /** @type {Record<string, string>} */
 const ROW_CLASSES = { '+': 'added', '-': 'removed', '@': 'hunk', '\\': 'hunk' };

@@ -109,8 +109,11 @@ function addReviewNotes(stage, review, diffOf) {
   const home = judged[0] ?? diffOf(stage.id);
   if (!home || 'fault' in review.text) return;
   const paths = judged.flatMap(({ files }) => files.map(({ path }) => path)).sort((a, b) => b.length - a.length);
+  const objects = review.counts && !review.passes;
   const isOutdated = stage.reviews.some(({ phase, round }) => phase === review.phase && round > review.round);
   for (const { place, text } of pointsOf(review.text, paths)) {
+    // The rest of a review that asks for nothing is in the stage's panel.
+    if (!place && !objects) continue;
     const diff = (place && judged.find(({ files }) => fileNamed(files, place.path))) || home;
     const file = place && judged.length > 0 ? fileNamed(diff.files, place.path) : undefined;
     diff.notes.push({
@@ -118,8 +121,8 @@ function addReviewNotes(stage, review, diffOf) {
       file,
       side: file?.new_mode === '' ? 'old' : 'new',
       kind: 'review',
-      tone: review.passes || !review.counts ? 'plain' : isOutdated ? 'warn' : 'bad',
-      content: () => [el('p', { class: 'source' }, reviewLabel(review), isOutdated && muted('reviewed again since')),
+      tone: !objects ? 'plain' : isOutdated ? 'warn' : 'bad',
+      content: () => [el('p', { class: 'source' }, reviewLabel(review), isOutdated && chip('earlier round')),
         prose(text)],
     });
   }

@@ -4,7 +4,7 @@
 
 /**
  * @typedef {object} Reading
- * @property {Record<string, boolean>} opened Only what the reader opened or closed.
+ * @property {Record<string, boolean>} opened Only what the reader opened, closed or is reading.
  * @property {Record<string, string>} typed
  * @property {string} [stage] If the reader has selected one.
  * @property {{ key: string, row: string, top: number }} [place]
@@ -100,6 +100,10 @@ const nameOfPart = (part) => `${keyOf(part)} ${part.getAttribute('aria-label')}`
 
 function storeReading() {
   reading.place = readersPlace();
+  // What is being read stays open, even if it grows too long to be open at first.
+  for (const details of document.querySelectorAll('details[open]')) {
+    if (`${reading.place?.key}\n`.startsWith(`${keyOf(details)}\n`)) reading.opened[keyOf(details)] = true;
+  }
   reading.focus = document.activeElement?.matches('summary') ? keyOf(document.activeElement) : undefined;
   reading.scrolled = Object.fromEntries(scrollingParts().map((part) => [nameOfPart(part), [part.scrollLeft, part.scrollTop]]));
   reading.sorted = Object.fromEntries([...document.querySelectorAll('th')].flatMap((heading) =>

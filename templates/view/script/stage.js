@@ -152,6 +152,7 @@ function stageBoard({ stages, dispatches }, diffLink) {
     }
     panel.scrollTop = 0;
   });
+  panel.addEventListener('click', () => (reading.stage = graph.selected.id));
   graph.select(
     stages.find(({ id }) => id === reading.stage) ??
     stages.find(({ standing }) => standing?.B === 'failed' || standing?.C === 'failed') ??

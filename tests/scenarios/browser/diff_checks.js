@@ -75,7 +75,7 @@ async function oddFiles(page, hostile) {
   const odd = '[data-key^="file odd"]';
   assert.equal(await textOf(page, `${odd} summary code`), 'oddLF"0xE9<b>.txt');
   assert.equal(await textOf(page, `${odd} ins`), 'caf0xE9 \\351|ESC[31mredCRaU+202EbU+200B');
-  await page.getByRole('button', { name: 'show 3,000 more characters' }).click();
+  await page.getByRole('button', { name: 'show 4,000 more characters' }).click();
   assert.equal(await textOf(page, `${fileIn('1', 'long.txt')} ins`), '0'.repeat(5000));
   await assertBothSchemes(page);
   await assertFits(page, 360);
