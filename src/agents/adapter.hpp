@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "agents/dispatch.hpp"
+#include "agents/entry.hpp"
 #include "agents/failure.hpp"
 #include "agents/output.hpp"
 
@@ -47,6 +48,8 @@ class Adapter {
   /// The outcome, the text or the cause, the usage and the denied commands.
   [[nodiscard]] virtual Reply read(const AgentEvents& events,
                                    const ProcessResult& process) const = 0;
+  /// What one event shows a person who watches; nothing for most of the CLI's own bookkeeping.
+  [[nodiscard]] virtual Entries entries(const Value& event) const = 0;
   /// Whether anything has come from the model, and not only from the CLI.
   [[nodiscard]] virtual bool model_spoke(const AgentEvents& events) const = 0;
 

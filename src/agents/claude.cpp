@@ -99,6 +99,21 @@ Reply claude_reply(const AgentEvents& events, const Value& result, const Process
   return crash_reply(process, model_spoke);
 }
 
+Entry entry_of_block(const Value& block, EntryKind kind_of_text) {
+  const auto type = block["type"].text();
+  if (type == "tool_use") {
+    return tool_call(block["name"].text(), block["input"]);
+  }
+  if (type == "tool_result") {
+    const auto& content = block["content"];
+    const auto texts =
+        mapped(content.items(), [](const Value& part) { return part["text"].text(); });
+    return tool_report(content.text() + join(texts, "\n"), block["is_error"].flag());
+  }
+  return type == "thinking" ? Entry{EntryKind::thinks, block["thinking"].text()}
+                            : Entry{kind_of_text, block["text"].text()};
+}
+
 class Claude final : public Adapter {
   [[nodiscard]] AgentInfo info() const override {
     return {.name = "claude",
@@ -133,6 +148,20 @@ class Claude final : public Adapter {
              (token_count(event["usage"]["output_tokens"]) > 0 ||
               event["total_cost_usd"].number() > 0 ||
               event["subtype"].text().starts_with("error_max_"));
+    });
+  }
+
+  [[nodiscard]] Entries entries(const Value& event) const override {
+    const auto type = event["type"].text();
+    if (event["subtype"].text() == "api_retry") {
+      return {{EntryKind::notice, "trying again: " + retry_reply(event).cause}};
+    }
+    if (type == "result") {
+      return {{EntryKind::says, event["result"].text(), Entry::Form::recap},
+              {EntryKind::notice, join(event["errors"].texts(), "\n")}};
+    }
+    return mapped(event["message"]["content"].items(), [&](const Value& block) {
+      return entry_of_block(block, type == "assistant" ? EntryKind::says : EntryKind::notice);
     });
   }
 

@@ -44,6 +44,35 @@ Reply codex_reply(const AgentEvents& events, const ProcessResult& process, bool 
   return answer_reply(messages.empty() ? "" : messages.back());
 }
 
+/// A command is shown when it starts, and everything else once it is complete.
+Entries entries_of_item(const Value& item, bool is_complete) {
+  const auto type = item["type"].text();
+  const auto status = item["status"].text();
+  const bool has_failed = status == "failed" || status == "declined";
+  if (type == "command_execution") {
+    return {is_complete ? tool_report(item["aggregated_output"].text(), has_failed)
+                        : tool_call("run", item)};
+  }
+  if (!is_complete) {
+    return {};
+  }
+  if (type == "agent_message" || type == "reasoning") {
+    return {{type == "reasoning" ? EntryKind::thinks : EntryKind::says, item["text"].text()}};
+  }
+  if (type == "error") {
+    return {{EntryKind::notice, item["message"].text()}};
+  }
+  auto entries = mapped(item["changes"].items(), [](const Value& change) {
+    return tool_call(change["kind"].text(), change);
+  });
+  if (entries.empty()) {
+    entries.push_back(item.has("tool") ? tool_call(item["tool"].text(), item["arguments"])
+                                       : tool_call(type, item));
+  }
+  entries.push_back(tool_report("", has_failed));
+  return entries;
+}
+
 class Codex final : public Adapter {
   [[nodiscard]] AgentInfo info() const override {
     return {.name = "codex",
@@ -59,6 +88,15 @@ class Codex final : public Adapter {
       return event["type"].text() == "turn.completed" ||
              (event.has("item") && event["item"]["type"].text() != "error");
     });
+  }
+
+  [[nodiscard]] Entries entries(const Value& event) const override {
+    const auto type = event["type"].text();
+    if (type == "item.started" || type == "item.completed") {
+      return entries_of_item(event["item"], type == "item.completed");
+    }
+    // A failed turn repeats the `error` before it.
+    return type == "error" ? Entries{{EntryKind::notice, event["message"].text()}} : Entries{};
   }
 
   /// It waits for the network without end, in ever longer pauses. A conversation that is under way

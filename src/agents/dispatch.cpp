@@ -89,6 +89,12 @@ Reply ask_command(const Host& host, const Worker& worker, const Dispatch& dispat
   return within_limits(std::move(reply), result);
 }
 
+bool calls_a_tool(const Adapter& adapter, std::span<const Value> events) {
+  return std::ranges::any_of(events, [&](const Value& event) {
+    return std::ranges::count(adapter.entries(event), EntryKind::does, &Entry::kind) > 0;
+  });
+}
+
 Reply ask_agent(const Host& host, const Worker& worker, const Adapter& adapter,
                 const Dispatch& dispatch, Process process) {
   // Outside the worktree, where the agent's edit tools cannot reach it.
@@ -108,7 +114,11 @@ Reply ask_agent(const Host& host, const Worker& worker, const Adapter& adapter,
   }
   EventReader reader;
   process.watch = [&](std::string_view piece) {
-    return reader.feed(piece).empty() || !adapter.retries_in_vain(reader.events(), dispatch.choice);
+    const auto news = reader.feed(piece);
+    if (dispatch.on_usage && calls_a_tool(adapter, news)) {
+      dispatch.on_usage(adapter.read(reader.events(), {}).usage);
+    }
+    return news.empty() || !adapter.retries_in_vain(reader.events(), dispatch.choice);
   };
   const auto result = run_alone(host, process);
   const auto events = std::move(reader).finish();
@@ -125,7 +135,15 @@ Reply ask_agent(const Host& host, const Worker& worker, const Adapter& adapter,
   return within_limits(std::move(reply), result);
 }
 
+std::string program_name(const Worker& worker) {
+  return std::string(worker.agent != nullptr ? worker.agent->info().name : "command");
+}
+
 }  // namespace
+
+std::string program_of(const Config& config, const WorkerChoice& choice) {
+  return program_name(find_worker(config, choice.worker));
+}
 
 Reply dispatch_worker(const Config& config, const Dispatch& dispatch) {
   const auto worker = find_worker(config, dispatch.choice.worker);
@@ -136,7 +154,7 @@ Reply dispatch_worker(const Config& config, const Dispatch& dispatch) {
   auto reply = worker.agent != nullptr
                    ? ask_agent(config.host(), worker, *worker.agent, dispatch, std::move(process))
                    : ask_command(config.host(), worker, dispatch, std::move(process));
-  reply.program = worker.agent != nullptr ? worker.agent->info().name : "command";
+  reply.program = program_name(worker);
   return reply;
 }
 

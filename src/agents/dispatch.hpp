@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "agents/reply.hpp"
@@ -17,7 +18,12 @@ struct Dispatch {
   Strings allowed_commands;  ///< The plan's commands and its `allow` list.
   Path log;
   std::string job;  ///< What is left of this job is ended before the worker starts, and after it.
+  /// Told what an agent has used so far, each time that it calls a tool.
+  std::function<void(const Usage&)> on_usage;
 };
+
+/// What the worker's Reply will give as its `program`.
+std::string program_of(const Config& config, const WorkerChoice& choice);
 
 /// Runs the worker to its end, within `okstra.workerTimeout` and the limit on its output. Safe to
 /// call from several threads.

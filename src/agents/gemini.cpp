@@ -111,6 +111,22 @@ class Gemini final : public Adapter {
     });
   }
 
+  [[nodiscard]] Entries entries(const Value& event) const override {
+    const auto type = event["type"].text();
+    const auto error = event["error"]["message"].text();
+    if (type == "message" && event["role"].text() == "assistant") {
+      return {{EntryKind::says, event["content"].text(), Entry::Form::fragment}};
+    }
+    if (type == "tool_use") {
+      return {tool_call(event["tool_name"].text(), event["parameters"])};
+    }
+    if (type == "tool_result") {
+      return {tool_report(error.empty() ? event["output"].text() : error,
+                          event["status"].text() == "error")};
+    }
+    return {{EntryKind::notice, type == "error" ? event["message"].text() : error}};
+  }
+
   /// Gemini has no setting for effort.
   [[nodiscard]] Launch launch(const Dispatch& dispatch,
                               const Path& permissions_file) const override {

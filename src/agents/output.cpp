@@ -58,6 +58,14 @@ Reply command_reply(const ProcessResult& result) {
           .cause = result.ok() ? "" : ending_of(result)};
 }
 
+std::optional<Value> parse_event(std::string_view line) try {
+  line = trim(line);
+  return line.starts_with('{') ? std::optional(text::parse_json(line, "the worker's output"))
+                               : std::nullopt;
+} catch (const Error&) {
+  return std::nullopt;  // A notice that starts with a brace.
+}
+
 std::span<const Value> EventReader::feed(std::string_view piece) {
   const auto known = events_.size();
   for (auto end = piece.find('\n'); end != std::string_view::npos; end = piece.find('\n')) {
@@ -75,12 +83,8 @@ AgentEvents EventReader::finish() && {
 }
 
 void EventReader::end_line() {
-  const auto line = std::exchange(line_, {});
-  try {
-    if (trim(line).starts_with('{')) {
-      events_.push_back(text::parse_json(trim(line), "the worker's output"));
-    }
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a notice that starts with a brace
+  if (auto event = parse_event(std::exchange(line_, {}))) {
+    events_.push_back(std::move(*event));
   }
 }
 

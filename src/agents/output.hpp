@@ -27,6 +27,9 @@ Reply command_reply(const ProcessResult& result);
 /// The JSON objects that an agent CLI prints, one a line.
 using AgentEvents = std::vector<Value>;
 
+/// Nothing unless the line is a JSON object.
+std::optional<Value> parse_event(std::string_view line);
+
 /// Turns an agent's output into events as it arrives. Lines that are not JSON objects are passed
 /// over, since the CLIs and their plugins print notices among them.
 class EventReader {

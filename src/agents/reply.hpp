@@ -16,10 +16,11 @@ enum class Outcome {
   no_credit,
   no_service,  ///< The network or the provider is down.
   not_started,
+  interrupted,  ///< Only in the ledger: a person or a signal ended it, or its run.
 };
 inline constexpr auto outcome_names =
     names_of<Outcome>("answered", "failed", "timed-out", "rate-limited", "no-login",
-                      "model-unavailable", "no-credit", "no-service", "not-started");
+                      "model-unavailable", "no-credit", "no-service", "not-started", "interrupted");
 
 /// Whether the worker had its turn, as it has not when its service was out.
 inline bool counts_as_attempt(std::optional<Outcome> outcome) {

@@ -4,6 +4,7 @@
 #include "ledger/result.hpp"
 #include "ledger/selection.hpp"
 #include "ledger/snapshot.hpp"
+#include "run/live/stopping.hpp"
 #include "stage/base_movement.hpp"
 #include "stage/verify.hpp"
 
@@ -105,6 +106,7 @@ Oid last_result(Workspace& workspace, const Task& task, const TaskState& state) 
 TaskStatus read_status(Workspace& workspace, const Task& task) {
   TaskStatus status{task, task.load()};
   const auto& state = status.state;
+  status.live = read_liveness(task, state);
   if (!state.approval) {
     status.lifecycle = lifecycle_before_approval(task.task_dir(state));
     status.next = next_before_approval(task, status.lifecycle);
@@ -163,6 +165,14 @@ std::vector<TaskStatus> show_status(Context& context, const StatusRequest& reque
 
 LogFile show_log(Context& context, const TaskRequest& request) {
   const auto task = context.task(request.task);
+  if (!run::read_live(task).lost.empty()) {
+    try {
+      auto session = context.session(task);
+      run::record_lost_dispatches(session);
+    } catch (const Error& error) {
+      context.user().warn("the dispatches of a killed run are not shown: " + error.message);
+    }
+  }
   return {task.key().text(), task.log_path(), read_file(task.log_path())};
 }
 

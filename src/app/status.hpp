@@ -2,6 +2,7 @@
 
 #include "app/context.hpp"
 #include "app/lifecycle.hpp"
+#include "app/live_work.hpp"
 #include "stage/base_movement.hpp"
 #include "team/last_sync.hpp"
 
@@ -18,6 +19,7 @@ struct TaskStatus {
   bool verified = false;
   stage::BaseDistance distance;  ///< Only show_status() works it out.
   Lifecycle lifecycle;
+  Liveness live;
   std::optional<team::LastSync> last_sync;
   NextStep next;
 };

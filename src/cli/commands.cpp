@@ -8,6 +8,8 @@ std::vector<Listing> all_commands() {
   return {
       {"do", do_command},
       {"status", status_command},
+      {"logs", logs_command},
+      {"stop", stop_command},
       {"diff", diff_command},
       {"view", view_command},
       {"fix", fix_command},

@@ -41,6 +41,8 @@ Command abandon_command();
 Command diff_command();
 Command status_command();
 Command log_command();
+Command logs_command();
+Command stop_command();
 Command view_command();
 Command check_command();
 Command sync_command();
@@ -50,6 +52,9 @@ Command complete_command();
 
 /// Every command, in the order of the help, a group before its subcommands.
 std::vector<Listing> all_commands();
+
+/// Waits that long. False if standard output is a pipe that has lost its reader.
+bool is_still_read(std::chrono::milliseconds pause);
 
 /// Shows the statuses again whenever they change: text on a terminal in place, and all else by
 /// printing it again. It returns at a signal, or once nobody reads its output.

@@ -1,6 +1,7 @@
 #include "cli/program.hpp"
 
 #include "cli/commands.hpp"
+#include "run/live/presence.hpp"
 #include "util/clock.hpp"
 #include "util/signals.hpp"
 
@@ -67,7 +68,8 @@ int run_program(const Strings& words, const char* const* environment) {
     return static_cast<int>(parse_and_run(all_commands(), words, host, terminal, out));
   } catch (const Interrupted& interruption) {
     terminal.emit(events::RunEnded{});
-    terminal.tell("interrupted; the same command picks up where this one stopped");
+    terminal.tell(fmt::format("interrupted{}; the same command picks up where this one stopped",
+                              run::was_asked_to_stop() ? " by `git okstra stop`" : ""));
     return 128 + interruption.signal;
   } catch (Error& error) {
     return static_cast<int>(fail_noting_full_disk(out, error));

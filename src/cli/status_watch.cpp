@@ -14,10 +14,11 @@
 namespace okstra::cli {
 namespace {
 
-constexpr int glance_interval_ms = 500;
+constexpr std::chrono::milliseconds glance_interval(500);
 
 /// Reads the statuses again when a log has changed, which is cheap to see. Edited plans, reports
-/// and branches are not, so it also reads them now and then, for at most a hundredth of the time.
+/// and branches are not, so it also reads them now and then, for at most a hundredth of the time,
+/// or a tenth while a run is live.
 class StatusReader {
  public:
   StatusReader(app::Context& context, app::StatusRequest request)
@@ -33,7 +34,12 @@ class StatusReader {
     marks_ = std::move(marks);
     statuses_ = app::show_status(*context_, request_);
     request_.is_repeat = true;
-    rest_ = std::max<std::chrono::milliseconds>(std::chrono::seconds(5), reading.elapsed() * 100);
+    const bool is_running =
+        std::ranges::any_of(statuses_, [](const auto& status) { return status.live.is_running; });
+    rest_ =
+        is_running
+            ? std::max<std::chrono::milliseconds>(glance_interval, reading.elapsed() * 10)
+            : std::max<std::chrono::milliseconds>(std::chrono::seconds(5), reading.elapsed() * 100);
     since_read_ = {};
     return true;
   }
@@ -49,6 +55,7 @@ class StatusReader {
       std::error_code gone;
       marks.emplace_back(fs::file_size(task.log_path(), gone),
                          fs::last_write_time(task.log_path(), gone));
+      marks.emplace_back(0, fs::last_write_time(run::live_folder(task), gone));
     }
     return marks;
   }
@@ -60,16 +67,6 @@ class StatusReader {
   Stopwatch since_read_;
   std::chrono::milliseconds rest_{0};
 };
-
-/// Waits a moment. False if standard output is a pipe that has lost its reader.
-bool is_still_read() {
-  const int output = ::isatty(STDOUT_FILENO) != 0 ? -1 : STDOUT_FILENO;
-  std::array<pollfd, 2> events{
-      {{.fd = output}, {.fd = interruption_descriptor(), .events = POLLIN}}};
-  ::poll(events.data(), events.size(), glance_interval_ms);
-  throw_if_interrupted();
-  return (events[0].revents & (POLLERR | POLLHUP)) == 0;
-}
 
 /// Less the last row, where the cursor rests.
 view::FrameSize room_on_terminal() {
@@ -98,14 +95,18 @@ void redraw_statuses(StatusReader& reader) {
       drawn = std::move(frame);
       terminal.put(stdout, fmt::format("\x1b[H\x1b[2K{}\n\x1b[J", join(drawn, "\n\x1b[2K")));
     }
-  } while (is_still_read());
+  } while (is_still_read(glance_interval));
 }
 
-/// All that they say, but for how long ago the remote was seen, which changes by itself.
+/// All that they say, but for the times, which change by themselves.
 std::string gist_of(std::vector<app::TaskStatus> statuses) {
   for (auto& status : statuses) {
     if (status.last_sync) {
       status.last_sync->age = {};
+    }
+    for (auto& worker : status.live.workers) {
+      worker.elapsed = {};
+      worker.idle.reset();
     }
   }
   return text::to_json(Value::list(statuses, view::status_as_json));
@@ -122,10 +123,19 @@ void reprint_statuses(StatusReader& reader, view::Printer& out) {
       view::print(out, reader.statuses());
       printed = std::move(gist);
     }
-  } while (is_still_read());
+  } while (is_still_read(glance_interval));
 }
 
 }  // namespace
+
+bool is_still_read(std::chrono::milliseconds pause) {
+  const int output = ::isatty(STDOUT_FILENO) != 0 ? -1 : STDOUT_FILENO;
+  std::array<pollfd, 2> events{
+      {{.fd = output}, {.fd = interruption_descriptor(), .events = POLLIN}}};
+  ::poll(events.data(), events.size(), static_cast<int>(pause.count()));
+  throw_if_interrupted();
+  return (events[0].revents & (POLLERR | POLLHUP)) == 0;
+}
 
 void watch_statuses(const Call& call, const app::StatusRequest& request) {
   StatusReader reader(call.context, request);

@@ -44,7 +44,8 @@ std::string ask_for_worker(User& user, const std::string& question, const String
 void check_budget(const TaskState& state, const Limits& limits);
 
 /// Dispatches a worker and records it. A failure that is not the worker's uses up no attempt: it is
-/// sat out, or another model stands in, and where neither helps, RunStopped is thrown.
+/// sat out, or another model stands in, and where neither helps, RunStopped is thrown. Other
+/// processes can watch and stop it meanwhile, and an interrupted dispatch is recorded too.
 DispatchResult send(Session& session, const Limits& limits, const Activity& activity,
                     DispatchRequest request);
 

@@ -1,5 +1,7 @@
 #include "run/implement.hpp"
 
+#include "git/refs.hpp"
+#include "git/status.hpp"
 #include "ledger/readiness.hpp"
 #include "ledger/retired_copies.hpp"
 #include "ledger/snapshot.hpp"
@@ -9,8 +11,10 @@
 #include "run/blame.hpp"
 #include "run/commit_message.hpp"
 #include "run/implementer_answer.hpp"
+#include "run/live/presence.hpp"
 #include "run/outside/state.hpp"
 #include "run/position.hpp"
+#include "run/resumption.hpp"
 #include "run/test_requests.hpp"
 #include "stage/done.hpp"
 #include "stage/start.hpp"
@@ -42,6 +46,7 @@ class StageRun {
         id_(std::move(id)),
         state_(session.task.load()),
         activity_(*session.user, ledger::label(stage())),
+        live_(session, {id_}),
         directive_(run.options.directive) {}
 
   void drive(const stage::Reservation& reservation) {
@@ -49,11 +54,24 @@ class StageRun {
     if (const auto& progress = state_.progress(id_); progress.was_prepared) {
       end_job(progress.start.worktree);  // A run that was killed may have left its worker there.
     }
-    activity_.step("preparing");
-    prepare(reservation);
+    while (true) {
+      try {
+        begin("preparing");
+        prepare(reservation);
+        work_until_done();
+        return;
+      } catch (const Cancelled&) {
+        heed_stop();
+      }
+    }
+  }
+
+ private:
+  void work_until_done() {
     for (state_ = session_.task.load(); !state_.is(ledger::Status::done, id_); reload()) {
+      CancelScope::check();
       session_.user->emit(totals_of(state_));
-      switch (const auto move = next_move(position())) {
+      switch (const auto move = redirected_ ? StageMove::dispatch : next_move(position())) {
         case StageMove::dispatch:
           dispatch();
           break;
@@ -74,7 +92,22 @@ class StageRun {
     }
   }
 
- private:
+  void heed_stop() {
+    const auto words = live_.accept_stop().value_or("");
+    if (words.empty()) {
+      throw stopped_on_request(activity_.subject())
+          .hint("its work is in {}", state_.progress(id_).start.worktree);
+    }
+    session_.user->tell(activity_.subject() + " starts again with a directive");
+    directive_ += (directive_.empty() ? "" : "\n\n") + words;
+    redirected_ = true;
+  }
+
+  void begin(const std::string& step) {
+    activity_.step(step);
+    live_.begin(step);
+  }
+
   [[nodiscard]] const Stage& stage() const { return state_.stage(id_); }
   [[nodiscard]] int revision() const { return state_.progress(id_).revision; }
   [[nodiscard]] const ledger::Attempted& last() const { return *attempts_on(state_, id_).back(); }
@@ -137,8 +170,22 @@ class StageRun {
     if (last().result == AttemptResult::needs_files && has_files(last().files)) {
       return fmt::format("It asked for {}, which it may now change.\n", quoted_list(last().files));
     }
+    if (last().result == AttemptResult::claimed_done) {
+      return "It said that it was done, and the user has given a direction since.\n";
+    }
     return fmt::format("Result: {}\n\n{}\n", ledger::attempt_result_names[last().result],
                        recheck_failure_.empty() ? last().detail : recheck_failure_);
+  }
+
+  /// What a worker that did not get to its answer has left, for the next one.
+  [[nodiscard]] std::string edits_left() {
+    const auto& start = state_.progress(id_).start;
+    if (!redirected_ && !was_cut_short(state_, id_)) {
+      return "";
+    }
+    const auto worktree = stage::open_worktree(session_, start);
+    return note_of_edits(git::uncommitted_paths(worktree),
+                         git::head_commit(worktree) == start.base ? "" : start.base);
   }
 
   DispatchRequest request() {
@@ -158,8 +205,9 @@ class StageRun {
         .dispatch = {.choice =
                          run_.worker_for(session_.workspace.config(), agents::Role::implementer),
                      .directory = env.directory,
-                     .prompt = prompts::implementer_prompt(session_.task, state_, stage(),
-                                                           {directive_, last_failure()}),
+                     .prompt =
+                         prompts::implementer_prompt(session_.task, state_, stage(),
+                                                     {directive_, last_failure() + edits_left()}),
                      .attempt = static_cast<int>(answers) + 1,
                      .variables = env.variables,
                      .allowed_commands = allowed_commands(state_, {id_}),
@@ -206,6 +254,7 @@ class StageRun {
     append_new(denied_, reply.denied_commands);
     log_ = dispatched.log;
     supplied_ = false;
+    redirected_ = false;
     recheck_failure_.clear();
   }
 
@@ -234,7 +283,7 @@ class StageRun {
   }
 
   void check(StageMove move) {
-    activity_.step("testing");
+    begin("testing");
     const auto finishing = options();
     try {
       const auto carry = stage::finish_stage(session_, id_, finishing);
@@ -323,6 +372,7 @@ class StageRun {
   std::string id_;
   TaskState state_;
   Activity activity_;
+  LiveWork live_;
   std::string directive_;
   std::string recheck_failure_;
   Strings denied_;
@@ -330,6 +380,7 @@ class StageRun {
   int requests_ = 0;
   bool resumed_ = true;
   bool supplied_ = false;
+  bool redirected_ = false;  ///< A person has stopped the work, for it to go on with a directive.
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "review/audit.hpp"
 #include "review/record.hpp"
 #include "run/job_claim.hpp"
+#include "run/live/presence.hpp"
 #include "run/other_clones.hpp"
 #include "run/outside/watch.hpp"
 #include "run/position.hpp"
@@ -196,6 +197,7 @@ auto keeping_record(Session& session, auto work) {
 RunResult run_plan(Session& session, const Run& run) {
   stage::forbid_to_workers(session.workspace.host(), "start a run");
   session.task = session.task.with_log_cache();
+  announce_run(session);
   team::fetch_rows(session.workspace, session.task);
   const auto state = session.task.load();
   ledger::require_consent(session.task, state.approved());
@@ -224,6 +226,7 @@ RunResult run_plan(Session& session, const Run& run) {
 
 bool review_plan(Session& session, const Run& run) {
   stage::forbid_to_workers(session.workspace.host(), "run reviews");
+  announce_run(session);
   const auto claim = JobClaim::take(session, conclusion_job, run.options.take_over);
   const auto state = session.task.load();
   const auto unfinished = state.unfinished();
@@ -252,6 +255,7 @@ bool review_plan(Session& session, const Run& run) {
 }
 
 bool review_part(Session& session, const Run& run, const Strings& stages) {
+  announce_run(session);
   const auto review = [&](std::string_view job, const Strings& some) {
     const auto claim = JobClaim::take(session, job, run.options.take_over);
     return review_stages(session, run, some, Fixing::withheld);

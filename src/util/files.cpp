@@ -79,6 +79,14 @@ std::optional<std::string> read_if_present(const Path& path, std::size_t limit) 
   throw system_failure("read", path.native());
 }
 
+std::string read_from(const Path& path, std::uintmax_t offset) {
+  const auto file = Descriptor::open(path, O_RDONLY);
+  if (::lseek(file.number(), static_cast<off_t>(offset), SEEK_SET) < 0) {
+    throw system_failure("read", path.native());
+  }
+  return file.read_all(default_read_limit);
+}
+
 std::string read_standard_input(std::size_t limit) {
   return Descriptor(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "standard input").read_all(limit);
 }
@@ -100,6 +108,15 @@ void write_if_changed(const Path& path, std::string_view bytes, FileKind kind) {
   if (read_if_present(path) != bytes) {
     write_file(path, bytes, kind);
   }
+}
+
+bool create_new_file(const Path& path) {
+  make_directories(path.parent_path());
+  const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file && errno != EEXIST) {
+    throw system_failure("write", path.native());
+  }
+  return static_cast<bool>(file);
 }
 
 void make_directories(const Path& path) {

@@ -20,6 +20,9 @@ std::string read_file(const Path& path, std::size_t limit = default_read_limit);
 std::optional<std::string> read_if_present(const Path& path,
                                            std::size_t limit = default_read_limit);
 
+/// What a file that may be growing holds from that byte on.
+std::string read_from(const Path& path, std::uintmax_t offset);
+
 std::string read_standard_input(std::size_t limit = default_read_limit);
 
 enum class FileKind {
@@ -34,6 +37,9 @@ void write_file(const Path& path, std::string_view bytes, FileKind kind = FileKi
 
 /// The same, but it leaves a file alone that already has these bytes.
 void write_if_changed(const Path& path, std::string_view bytes, FileKind kind = FileKind::durable);
+
+/// Makes an empty file, and its folders. False if the name is taken, whoever else is trying.
+bool create_new_file(const Path& path);
 
 void make_directories(const Path& path);
 

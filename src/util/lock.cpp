@@ -32,4 +32,9 @@ std::optional<Lock> Lock::try_acquire(const Path& path) {
   throw system_failure("lock", path.native());
 }
 
+bool Lock::is_held(const Path& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  return file && ::flock(file.number(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
 }  // namespace okstra

@@ -17,6 +17,10 @@ class Lock {
   /// Nothing if someone holds it.
   static std::optional<Lock> try_acquire(const Path& path);
 
+  /// Whether someone holds it; not if there is no such file. Those who ask never see each other,
+  /// but may make a try_acquire() of the same moment fail.
+  static bool is_held(const Path& path);
+
  private:
   explicit Lock(Descriptor file) : file_(std::move(file)) {}
 

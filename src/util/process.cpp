@@ -19,6 +19,13 @@
 namespace okstra {
 namespace {
 
+void throw_if_ended_early(const Process& process) {
+  throw_if_interrupted();
+  if (!process.job.empty()) {
+    CancelScope::check();
+  }
+}
+
 /// Moves bytes to and from a child until it ends or has to be ended.
 class Exchange {
  public:
@@ -49,8 +56,8 @@ class Exchange {
                                   {.fd = child_.output.number(), .events = POLLIN},
                                   {.fd = child_.errors.number(), .events = POLLIN},
                                   {.fd = interruption_descriptor(), .events = POLLIN}}};
-    ::poll(events.data(), events.size(), milliseconds_left());
-    throw_if_interrupted();
+    ::poll(events.data(), events.size(), CancelScope::until_next_check(milliseconds_left()));
+    throw_if_ended_early(process_);
     receive(child_.output, result_.out);
     receive(child_.errors, result_.err);
     const bool exited = events[0].revents != 0;
@@ -131,7 +138,7 @@ std::string ProcessResult::describe() const {
 }
 
 ProcessResult SystemRunner::run(const Process& process, const Strings& environment) {
-  throw_if_interrupted();
+  throw_if_ended_early(process);
   return process.attached ? ProcessResult{.exit_code = run_attached(process, environment)}
                           : Exchange(process, environment).run();
 }

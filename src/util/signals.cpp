@@ -5,8 +5,9 @@
 
 #include <array>
 #include <atomic>
-#include <csignal>
+#include <utility>
 
+#include "util/clock.hpp"
 #include "util/descriptor.hpp"
 
 namespace okstra {
@@ -15,6 +16,7 @@ namespace {
 std::atomic<int> received;
 std::atomic<int> wake_reader{-1};
 std::atomic<int> wake_writer{-1};
+thread_local const CancelScope* innermost_scope = nullptr;
 
 void note_signal(int signal) {
   if (received.exchange(signal) == 0) {
@@ -23,6 +25,27 @@ void note_signal(int signal) {
 }
 
 }  // namespace
+
+CancelScope::CancelScope(std::function<bool()> is_wanted)
+    : is_wanted_(std::move(is_wanted)), outer_(std::exchange(innermost_scope, this)) {}
+
+CancelScope::~CancelScope() {
+  innermost_scope = outer_;
+}
+
+void CancelScope::check() {
+  for (const auto* scope = innermost_scope; scope != nullptr; scope = scope->outer_) {
+    if (scope->is_wanted_()) {
+      throw Cancelled();
+    }
+  }
+}
+
+int CancelScope::until_next_check(int milliseconds) {
+  const auto interval = static_cast<int>(cancellation_interval.count());
+  const bool is_longer = milliseconds < 0 || milliseconds > interval;
+  return innermost_scope != nullptr && is_longer ? interval : milliseconds;
+}
 
 void defer_signals() {
   static const auto pipe = Pipe::open();
@@ -53,16 +76,25 @@ int interruption_descriptor() {
 
 void sleep_unless_interrupted(std::chrono::milliseconds duration) {
   pollfd wake{.fd = wake_reader, .events = POLLIN};
-  ::poll(&wake, 1, static_cast<int>(duration.count()));
-  throw_if_interrupted();
+  const Stopwatch slept;
+  for (auto left = duration; left.count() >= 0; left = duration - slept.elapsed()) {
+    const auto slice = CancelScope::until_next_check(static_cast<int>(left.count()));
+    ::poll(&wake, 1, slice);
+    throw_if_interrupted();
+    CancelScope::check();
+    if (slice == left.count()) {
+      return;
+    }
+  }
 }
 
 void wait_until_readable(int descriptor) {
   std::array<pollfd, 2> events{
       {{.fd = descriptor, .events = POLLIN}, {.fd = wake_reader, .events = POLLIN}}};
   while (events[0].revents == 0) {
-    ::poll(events.data(), events.size(), -1);
+    ::poll(events.data(), events.size(), CancelScope::until_next_check(-1));
     throw_if_interrupted();
+    CancelScope::check();
   }
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <csignal>
 #include <exception>
+#include <functional>
 
 namespace okstra {
 
@@ -12,6 +14,34 @@ struct Interrupted : std::exception {
 
   explicit Interrupted(int number) : signal(number) {}
   [[nodiscard]] const char* what() const noexcept override { return "interrupted"; }
+};
+
+/// Unwinds one thread, whose CancelScope has asked for it, while the others go on.
+struct Cancelled : Interrupted {
+  Cancelled() : Interrupted(SIGTERM) {}
+};
+
+/// How often a thread that waits asks its scopes.
+inline constexpr std::chrono::milliseconds cancellation_interval(100);
+
+/// While it lives, this thread's jobs and the two waits below end with Cancelled once `is_wanted`
+/// says so. Other processes, such as git, run to their end, so cleaning up works. Scopes nest.
+class CancelScope {
+ public:
+  explicit CancelScope(std::function<bool()> is_wanted);
+  CancelScope(const CancelScope&) = delete;
+  CancelScope& operator=(const CancelScope&) = delete;
+  ~CancelScope();
+
+  /// Throws Cancelled if any scope of this thread wants it.
+  static void check();
+
+  /// A time-out for poll(2), shortened to the next check if this thread has a scope.
+  static int until_next_check(int milliseconds);
+
+ private:
+  std::function<bool()> is_wanted_;
+  const CancelScope* outer_;
 };
 
 /// From now on those signals take effect only where a thread waits, as an Interrupted.

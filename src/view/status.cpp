@@ -6,6 +6,7 @@
 #include "util/clock.hpp"
 #include "util/unicode.hpp"
 #include "view/events.hpp"
+#include "view/live_work.hpp"
 #include "view/printer.hpp"
 
 namespace okstra::view {
@@ -103,6 +104,9 @@ Value stage_as_json(const app::TaskStatus& status, const ledger::ReadinessCheck&
   const auto standing = [&](ledger::ReviewKind kind) {
     return ledger::review_state_names[verdicts.standing(state.root_of(stage.id), kind)];
   };
+  const auto& workers = status.live.workers;
+  const auto worker =
+      std::ranges::find_if(workers, [&](const auto& one) { return one.belongs_to(stage.id); });
   return Value::object(
       {{"id", stage.id},
        {"title", stage.title},
@@ -114,6 +118,7 @@ Value stage_as_json(const app::TaskStatus& status, const ledger::ReadinessCheck&
        {"worktree", app::has_worktree(progress) ? Value(progress.start.worktree) : Value()},
        {"holder",
         progress.status == ledger::Status::started ? holder_as_json(progress.holder) : Value()},
+       {"worker", worker == workers.end() ? Value() : worker_as_json(*worker)},
        {"reviews", ledger::needs_review(state, stage.id)
                        ? Value::object({{"B", standing(ledger::ReviewKind::spec)},
                                         {"C", standing(ledger::ReviewKind::code)}})
@@ -165,6 +170,7 @@ std::string status_as_text(const app::TaskStatus& status) {
                    remark_on(state, readiness_check, verdicts, stage)};
   });
   append(lines, in_columns(rows, "  "));
+  append(lines, liveness_as_text(status.live));
   append(lines, distance_as_text(status.distance));
   append(lines, remote_as_text(status));
   append(lines, lifecycle_as_text(status.lifecycle));
@@ -195,6 +201,8 @@ Value status_as_json(const app::TaskStatus& status) {
   json.set("stages", Value::list(state.plan.stages, [&](const Stage& stage) {
              return stage_as_json(status, readiness_check, verdicts, stage);
            }));
+  json.set("running", status.live.is_running);
+  json.set("workers", Value::list(status.live.workers, worker_as_json));
   const auto& [phase, verdict, report] = status.lifecycle;
   json.set("phase", text_or_null(phase)).set("verdict", text_or_null(verdict));
   json.set("report", report ? Value(report->path.native()) : Value());
