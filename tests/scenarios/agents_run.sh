@@ -8,11 +8,11 @@
 AGENTS=(claude codex gemini)
 RESULT=okstra/demo/greeting/result
 
-# new_project NAME: a repository with the plan approved.
+# new_project NAME [TOOL]: a repository with the plan approved.
 new_project() {
   new_repository "$1"
   cp "$RIG/plan.md" plan.md
-  write tool.sh 'echo "$*" >>ran.txt'
+  write tool.sh "${2:-echo \"\$*\" >>ran.txt}"
   commit_all 'Plan a greeting'
   git okstra approve --yes plan.md
 }
@@ -74,6 +74,14 @@ implements_and_reviews() {
   assert_equal "$(seen_by 'spec reviewer' 6 | grep -oE '(greeting|created|copied|diff)\.txt')" \
     greeting.txt
   assert_contains "$(seen_by 'spec reviewer' 7)" check-passed
+
+  expect 0 git okstra logs 1
+  grep -q '^  > .*greeting.txt' <<<"$OUT" || fail "no edit is shown: $OUT"
+  grep -q '^  > .*sh .okstra/context/test.sh' <<<"$OUT" || fail "no command is shown: $OUT"
+  grep -q '^  < .*check-passed' <<<"$OUT" || fail "no output is shown: $OUT"
+  assert_equal "$(grep -cx '  COMMIT: Greet the world' <<<"$OUT")" 1
+  assert_lacks "$OUT" '{"type"'
+  echo "$OUT" >/tmp/scratch-live-$1.txt
 }
 
 test_claude_implements_a_stage_and_reviews_it_without_writing() {
@@ -155,6 +163,24 @@ test_an_agent_whose_model_never_answers_is_ended_and_uses_no_attempt() {
     assert_contains "$ERR" 'ran out of time'
     assert_equal "$(dispatches '.outcome, .attempt')" 'no-service 1'
     assert_equal "$(running_agents)" ''
+  done
+}
+
+test_an_agent_is_seen_at_work_and_stopped_with_its_command() {
+  local agent run
+  start_model
+  script_model <<<$'when .\nwrite greeting.txt Hel\nrun sh tool.sh'
+  for agent in "${AGENTS[@]}"; do
+    new_project "$agent" 'sleep 60'
+    git okstra run --executor "$agent" >"$SANDBOX/run.out" 2>&1 &
+    run=$!
+    await "git okstra status | grep -q 'implementer $agent.* ago: .*sh tool.sh'"
+    git okstra status >>/tmp/scratch-live-$agent.txt
+    expect 0 git okstra stop 1
+    assert_equal "$(running_agents)" ''
+    expect 3 wait "$run"
+    assert_equal "$(dispatches .outcome)" interrupted
+    assert_equal "$(<"$(git okstra stage path 1)/greeting.txt")" Hel
   done
 }
 

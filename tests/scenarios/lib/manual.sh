@@ -88,6 +88,25 @@ set_up_running() {
   scripted_worker critic pass_reviews
 }
 
+# Goes astray in stage 1 until it is given a directive.
+work_when_directed() {
+  if [[ -e .okstra/context/directive.md ]]; then
+    echo "I was told: $(<.okstra/context/directive.md)"
+  elif [[ $OKSTRA_STAGE == 1 ]]; then
+    echo 'I will write a template engine first.'
+    sleep 60
+  fi
+  write_stage "$OKSTRA_STAGE"
+}
+
+set_up_watching() {
+  approved_greeter
+  scripted_worker coder work_when_directed
+  git okstra run --executor coder --stage 1 >/dev/null 2>&1 &
+  trap wait EXIT
+  timeout 60 sh -c 'until git okstra logs 2>&1 | grep -q template; do sleep 0.1; done'
+}
+
 set_up_pull-requests() {
   set_up_running
   git okstra run --executor coder --reviewer critic
