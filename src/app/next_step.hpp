@@ -19,6 +19,7 @@ enum class Action {
   clean,
   merge,
   publish,
+  follow,
   run_phase,
   answer_questions,
   approve_and_run,

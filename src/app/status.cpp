@@ -151,6 +151,9 @@ std::vector<TaskStatus> show_status(Context& context, const StatusRequest& reque
       continue;
     }
     add_base_distance(workspace, status);
+    if (!status.live.workers.empty() || !status.live.stages.empty()) {
+      status.next = {Action::follow, task.key().text()};
+    }
     if (request.is_repeat || !status.verified || !status.next ||
         status.next.action == Action::clean) {
       continue;

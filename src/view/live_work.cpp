@@ -2,6 +2,7 @@
 
 #include "util/clock.hpp"
 #include "util/unicode.hpp"
+#include "view/results.hpp"
 
 namespace okstra::view {
 namespace {
@@ -127,7 +128,7 @@ Strings liveness_as_text(const app::Liveness& liveness) {
   std::ranges::sort(rows);
   Strings lines;
   if (liveness.is_running) {
-    lines.emplace_back("running; `git okstra logs -f` follows it, and `git okstra stop` ends it");
+    lines.emplace_back("a run is at work; `git okstra stop` ends it");
   }
   append(lines, in_columns(rows, "  "));
   if (liveness.was_killed) {

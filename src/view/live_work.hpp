@@ -1,8 +1,7 @@
 #pragma once
 
-#include "app/stop_run.hpp"
-#include "app/worker_logs.hpp"
-#include "view/printer.hpp"
+#include "app/live_work.hpp"
+#include "text/value.hpp"
 
 namespace okstra::view {
 
@@ -10,8 +9,5 @@ namespace okstra::view {
 Strings liveness_as_text(const app::Liveness& liveness);
 
 Value worker_as_json(const app::LiveWorker& worker);
-
-Exit print(Printer& out, const app::Stopped& result);
-Exit print(Printer& out, const app::WorkerLogs& result);
 
 }  // namespace okstra::view

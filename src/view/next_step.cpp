@@ -30,6 +30,8 @@ std::string command_line(const app::NextStep& step) {
              option("--stages ", join(handoff.stages, ",")) +
              option("--pr-template-path ", handoff.template_file) +
              option("--remote ", handoff.remote) + option("--base ", handoff.base);
+    case Action::follow:
+      return "git okstra logs -f" + task;
     case Action::run_phase:
       return "git okstra run --task-type " + step.subject + task + language;
     case Action::answer_questions:

@@ -10,7 +10,9 @@
 #include "app/show_diff.hpp"
 #include "app/stage_commands.hpp"
 #include "app/status.hpp"
+#include "app/stop_run.hpp"
 #include "app/update_task.hpp"
+#include "app/worker_logs.hpp"
 #include "view/printer.hpp"
 
 namespace okstra::view {
@@ -43,6 +45,10 @@ Exit print(Printer& out, const app::SavedReview& result);
 
 // In proof.cpp
 Exit print(Printer& out, const app::Proved& result);
+
+// In live_work.cpp
+Exit print(Printer& out, const app::WorkerLogs& result);
+Exit print(Printer& out, const app::Stopped& result);
 
 // In setup_results.cpp
 Exit print(Printer& out, const app::Installed& result);

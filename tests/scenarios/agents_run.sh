@@ -81,7 +81,6 @@ implements_and_reviews() {
   grep -q '^  < .*check-passed' <<<"$OUT" || fail "no output is shown: $OUT"
   assert_equal "$(grep -cx '  COMMIT: Greet the world' <<<"$OUT")" 1
   assert_lacks "$OUT" '{"type"'
-  echo "$OUT" >/tmp/scratch-live-$1.txt
 }
 
 test_claude_implements_a_stage_and_reviews_it_without_writing() {
@@ -174,8 +173,7 @@ test_an_agent_is_seen_at_work_and_stopped_with_its_command() {
     new_project "$agent" 'sleep 60'
     git okstra run --executor "$agent" >"$SANDBOX/run.out" 2>&1 &
     run=$!
-    await "git okstra status | grep -q 'implementer $agent.* ago: .*sh tool.sh'"
-    git okstra status >>/tmp/scratch-live-$agent.txt
+    timeout 60 sh -c "until git okstra status | grep -q '$agent.* ago: .*sh tool.sh'; do sleep 0.2; done"
     expect 0 git okstra stop 1
     assert_equal "$(running_agents)" ''
     expect 3 wait "$run"

@@ -62,6 +62,7 @@ END
   paused 1
   await "git okstra status | grep -q 'implementer crew.* ago: '"
   assert_equal "$(live '[.running, (.stages[].worker | .role, .name)]')" '[true,"implementer","crew",null,null]'
+  assert_contains "$(git okstra status)" 'next: git okstra logs -f'
   git okstra logs -f >"$SANDBOX/all" &
   local all=$!
   git okstra logs 2 -f --json >"$SANDBOX/second" &
@@ -242,7 +243,7 @@ test_a_planner_is_shown_and_stopped_before_there_is_a_plan() {
   expect 0 git okstra stop
   ! is_alive planner || fail 'the planner lives'
   ends_with 143
-  assert_contains "$(git okstra log)" interrupted
+  assert_contains "$(git okstra log --task "$(live .task)")" interrupted
 }
 
 test_nothing_to_stop_or_to_show_is_said_plainly() {

@@ -1,6 +1,5 @@
 #include "cli/commands.hpp"
 #include "util/signals.hpp"
-#include "view/live_work.hpp"
 
 namespace okstra::cli {
 namespace {

@@ -30,18 +30,19 @@ TEST_CASE("a command's lines are shown without control codes, and the last needs
 }
 
 TEST_CASE("claude's words, tools and retries are shown, and its answer only once") {
-  CHECK(shown(&claude_adapter(),
-              {R"({"type":"system","subtype":"init"})",
-               R"({"type":"assistant","message":{"content":[{"type":"thinking","thinking":"Hm"},)"
-               R"({"type":"tool_use","name":"Edit","input":{"file_path":"/a/b/c/src/x.c"}}]}})",
-               R"({"type":"user","message":{"content":[{"type":"tool_result","is_error":true,)"
-               R"("content":[{"type":"text","text":"no such file"}]}]}})",
-               R"({"type":"system","subtype":"api_retry"})", "{ a plugin's notice",
-               R"({"type":"assistant","message":{"content":[{"type":"text","text":"\u001b[1mOK"}]}})",
-               R"({"type":"result","result":"\u001b[1mOK"})"}) ==
-        Strings{"thinks: Hm", "does: Edit: …/c/src/x.c", "sees: failed\nno such file",
-                "notice: trying again: got no response from the API", "notice: { a plugin's notice",
-                "says: OK"});
+  CHECK(
+      shown(&claude_adapter(),
+            {R"({"type":"system","subtype":"init"})",
+             R"({"type":"assistant","message":{"content":[{"type":"thinking","thinking":"Hm"},)"
+             R"({"type":"tool_use","name":"Edit","input":{"file_path":"/a/b/c/src/x.c"}}]}})",
+             R"({"type":"user","message":{"content":[{"type":"tool_result","is_error":true,)"
+             R"("content":[{"type":"text","text":"no such file"}]}]}})",
+             R"({"type":"system","subtype":"api_retry"})", "{ a plugin's notice",
+             R"({"type":"assistant","message":{"content":[{"type":"text","text":"\u001b[1mOK"}]}})",
+             R"({"type":"result","result":"\u001b[1mOK"})"}) ==
+      Strings{"thinks: Hm", "does: Edit: …/c/src/x.c", "sees: failed\nno such file",
+              "notice: trying again: got no response from the API", "notice: { a plugin's notice",
+              "says: OK"});
   CHECK(shown(&claude_adapter(), {R"({"type":"result","result":"OK"})"}) == Strings{"says: OK"});
 }
 
@@ -53,9 +54,9 @@ TEST_CASE("codex's command is shown when it starts, and the end of its output af
                R"({"type":"item.completed","item":{"type":"file_change",)"
                R"("changes":[{"path":"a.c","kind":"add"}]}})",
                R"({"type":"item.completed","item":{"type":"agent_message","text":"Done"}})",
-               R"({"type":"turn.completed"})"}) ==
-        Strings{"does: run: make", "sees: (2 lines left out)\n3\n4\n5\n6", "does: add: a.c",
-                "says: Done"});
+               R"({"type":"turn.completed"})"}) == Strings{"does: run: make",
+                                                           "sees: (2 lines left out)\n3\n4\n5\n6",
+                                                           "does: add: a.c", "says: Done"});
 }
 
 TEST_CASE("gemini's fragments are joined, and its copy of the prompt is left out") {
