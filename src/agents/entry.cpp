@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <span>
+
 #include "text/json.hpp"
 #include "util/unicode.hpp"
 
@@ -33,16 +35,17 @@ Entry tool_call(std::string_view tool, const Value& arguments) {
 
 Entry tool_report(std::string_view output, bool has_failed) {
   constexpr std::size_t most_lines = 4;
-  output = trim(output);
+  const auto all =
+      filtered(split(output, '\n'), [](const auto& line) { return !trim(line).empty(); });
+  const auto left_out = all.size() - std::min(all.size(), most_lines);
   Strings lines;
   if (has_failed) {
     lines.emplace_back("failed");
   }
-  if (const auto all = static_cast<std::size_t>(std::ranges::count(output, '\n')) + 1;
-      all > most_lines) {
-    lines.push_back(fmt::format("({} left out)", counted(all - most_lines, "line")));
+  if (left_out > 0) {
+    lines.push_back(fmt::format("({} left out)", counted(left_out, "line")));
   }
-  for (const auto& line : last_lines(output, most_lines)) {
+  for (const auto& line : std::span(all).subspan(left_out)) {
     lines.push_back(clipped(printable(line), widest_tool_line));
   }
   return {EntryKind::sees, join(lines, "\n")};

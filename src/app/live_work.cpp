@@ -18,8 +18,15 @@ std::string last_activity_in(const Path& log, const std::string& program) {
   constexpr std::uintmax_t tail_bytes = mebibyte / 4;
   constexpr std::size_t widest = 200;
   const auto size = fs::file_size(log);
-  agents::Transcript transcript(agents::find_adapter(program));
-  auto entries = transcript.feed(read_from(log, size - std::min(size, tail_bytes)));
+  const auto* agent = agents::find_adapter(program);
+  auto tail = read_from(log, size - std::min(size, tail_bytes));
+  // A part of an event would be shown as raw JSON.
+  if (agent != nullptr) {
+    tail.erase(tail.rfind('\n') + 1);
+    tail.erase(0, size > tail_bytes ? tail.find('\n') : 0);
+  }
+  agents::Transcript transcript(agent);
+  auto entries = transcript.feed(tail);
   append(entries, transcript.finish());
   std::erase_if(entries, [](const auto& entry) { return entry.kind == agents::EntryKind::sees; });
   return entries.empty() ? "" : clipped(single_line(entries.back().text), widest);

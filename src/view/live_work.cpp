@@ -45,9 +45,10 @@ std::string activity_of(const app::LiveWorker& worker) {
   if (!worker.idle) {
     return "no output yet";
   }
-  return fmt::format(
-      "{} ago: {}", format_duration(*worker.idle),
-      worker.last_activity.empty() ? "started" : clipped(worker.last_activity, widest_activity));
+  const auto when = format_duration(*worker.idle) + " ago";
+  return worker.last_activity.empty()
+             ? "last output " + when
+             : fmt::format("{}: {}", when, clipped(worker.last_activity, widest_activity));
 }
 
 Value dispatch_as_json(const ledger::Dispatched& dispatch) {

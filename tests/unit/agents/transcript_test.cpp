@@ -50,7 +50,7 @@ TEST_CASE("codex's command is shown when it starts, and the end of its output af
   CHECK(shown(&codex_adapter(),
               {R"({"type":"item.started","item":{"type":"command_execution","command":"make"}})",
                R"({"type":"item.completed","item":{"type":"command_execution","command":"make",)"
-               R"("aggregated_output":"1\n2\n3\n4\n5\n6\n","status":"completed"}})",
+               R"("aggregated_output":"1\n2\n3\n4\n\n5\n6\n","status":"completed"}})",
                R"({"type":"item.completed","item":{"type":"file_change",)"
                R"("changes":[{"path":"a.c","kind":"add"}]}})",
                R"({"type":"item.completed","item":{"type":"agent_message","text":"Done"}})",
