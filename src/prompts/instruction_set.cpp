@@ -12,6 +12,7 @@
 #include "text/markdown_write.hpp"
 #include "util/files.hpp"
 #include "util/hash.hpp"
+#include "util/path_names.hpp"
 
 namespace okstra::prompts {
 namespace {

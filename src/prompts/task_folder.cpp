@@ -11,6 +11,7 @@
 #include "util/assets.hpp"
 #include "util/files.hpp"
 #include "util/hash.hpp"
+#include "util/path_names.hpp"
 #include "util/text.hpp"
 
 namespace okstra::prompts {
