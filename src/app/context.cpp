@@ -26,6 +26,7 @@ Task Context::task(const std::string& key) {
 }
 
 Session Context::session(Task task) {
+  task_in_hand_ = task;
   Workspace own(git());
   if (own.config().get(git::setting_key(Setting::backend)) == "libgit2") {
     if (const auto obstacle = git::obstacle_to_libgit2(own.git(), own.config())) {

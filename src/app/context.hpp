@@ -28,6 +28,9 @@ class Context {
   Session session(Task task);
   Session session_of(const std::string& key) { return session(task(key)); }
 
+  /// That of the latest session.
+  [[nodiscard]] const std::optional<Task>& task_in_hand() const { return task_in_hand_; }
+
   /// A line for each `okstra.*` setting that is bad or has no effect.
   Strings setting_problems();
   /// For a command that starts work.
@@ -47,6 +50,7 @@ class Context {
   User* user_;
   Path project_root_;
   std::optional<Workspace> workspace_;
+  std::optional<Task> task_in_hand_;
 };
 
 /// For a workflow that needs no more than a task, which may be left to the circumstances.

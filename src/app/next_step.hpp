@@ -25,6 +25,7 @@ enum class Action {
   approve_and_run,
   run_brief,
   brief_candidate,
+  fix_stage,
 };
 
 /// What the user should do next. view/next_step.cpp makes a command line of it.
@@ -36,6 +37,9 @@ struct NextStep {
   std::string language;
   Path project_root;
   handoff::HandoffOptions handoff;
+  std::string message;  ///< To commit a stage with.
+  /// It also does what would follow it: enters the worktree, starts the next stage, or verifies.
+  bool goes_on = false;
 
   explicit operator bool() const { return action != Action::none; }
 };

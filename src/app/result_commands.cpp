@@ -1,5 +1,6 @@
 #include "app/result_commands.hpp"
 
+#include "app/by_hand.hpp"
 #include "app/handoff_reviews.hpp"
 #include "app/status.hpp"
 #include "handoff/choices.hpp"
@@ -11,20 +12,39 @@
 #include "stage/verify.hpp"
 
 namespace okstra::app {
+namespace {
 
-Integration integrate(Context& context, const TaskRequest& request) {
+Verification verified_by_hand(Session& session, ledger::Verified outcome) {
+  auto verification = verification_of(session, std::move(outcome));
+  verification.next = step_after(session, verification.outcome);
+  return verification;
+}
+
+}  // namespace
+
+Integration integrate(Context& context, const IntegrateRequest& request) {
   auto session = context.session_of(request.task);
   session.share();
-  const auto commit = stage::integrate(session);
-  const auto status = read_status(session.workspace, session.task);
-  return {session.task.branches().result(), commit, status.state.ids_with(ledger::Status::done),
-          status.next};
+  const auto verification =
+      request.verify ? std::optional(integrate_and_verify(session)) : std::nullopt;
+  const auto commit = verification ? verification->outcome.commit : stage::integrate(session);
+  return {session.task.branches().result(), commit,
+          session.task.load().ids_with(ledger::Status::done), step_by_hand(session), verification};
 }
 
 Verification verify(Context& context, const TaskRequest& request) {
   auto session = context.session_of(request.task);
   run::fetch_reviews(session);
-  return verification_of(session, stage::verify_result(session, review::audit_reviews));
+  return verified_by_hand(session, stage::verify_result(session, review::audit_reviews));
+}
+
+Verification integrate_and_verify(Session& session) {
+  run::fetch_reviews(session);
+  const auto result = stage::integrate(session);
+  const auto state = session.task.load();
+  return verified_by_hand(session, stage::is_verified(state, result)
+                                       ? *state.all<ledger::Verified>().back()
+                                       : stage::verify_result(session, review::audit_reviews));
 }
 
 Verification verification_of(Session& session, ledger::Verified outcome, Path report) {

@@ -7,22 +7,31 @@
 
 namespace okstra::app {
 
+struct Verification {
+  Task task;
+  ledger::Verified outcome;
+  Path report;    ///< Of a run.
+  NextStep next;  ///< By hand.
+};
+
+Verification verify(Context& context, const TaskRequest& request);
+
+/// Integrates the done stages and verifies the result, unless that very result has passed already.
+Verification integrate_and_verify(Session& session);
+
+struct IntegrateRequest : TaskRequest {
+  bool verify = false;
+};
+
 struct Integration {
   std::string branch;
   Oid commit;
   Strings stages;
   NextStep next;
+  std::optional<Verification> verification;
 };
 
-Integration integrate(Context& context, const TaskRequest& request);
-
-struct Verification {
-  Task task;
-  ledger::Verified outcome;
-  Path report;  ///< Of a run.
-};
-
-Verification verify(Context& context, const TaskRequest& request);
+Integration integrate(Context& context, const IntegrateRequest& request);
 
 /// Adds the warning that cannot be stored: that the base branch has moved.
 Verification verification_of(Session& session, ledger::Verified outcome, Path report = {});

@@ -1,5 +1,6 @@
 #include "app/review_commands.hpp"
 
+#include "app/by_hand.hpp"
 #include "app/run_choices.hpp"
 #include "app/run_task.hpp"
 #include "review/audit.hpp"
@@ -51,7 +52,8 @@ ReviewsDone run_reviews(Context& context, const ReviewRequest& request) {
   recall_choices(session, options);
   bool passed = false;
   drive(context, [&] { passed = run::review_plan(session, {options}); });
-  return {passed, session.task.task_dir(session.task.load()) / "reviews"};
+  return {passed, session.task.task_dir(session.task.load()) / "reviews",
+          passed ? step_by_hand(session) : NextStep{Action::run, session.task.key().text()}};
 }
 
 Audited audit_reviews(Context& context, const AuditRequest& request) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/context.hpp"
+#include "app/next_step.hpp"
 #include "review/blocks.hpp"
 #include "run/options.hpp"
 
@@ -14,6 +15,7 @@ struct ReviewRequest {
 struct ReviewsDone {
   bool passed = false;
   Path folder;
+  NextStep next;
 };
 
 ReviewsDone run_reviews(Context& context, const ReviewRequest& request);

@@ -1,15 +1,17 @@
 #include "app/stage_commands.hpp"
 
-#include "app/result_commands.hpp"
+#include "app/by_hand.hpp"
 #include "app/status.hpp"
 #include "gate/objections.hpp"
 #include "handoff/branch.hpp"
 #include "ledger/dependents.hpp"
 #include "ledger/selection.hpp"
 #include "plan/subfolder.hpp"
+#include "proof/description.hpp"
 #include "review/record.hpp"
 #include "run/job_claim.hpp"
 #include "stage/fix.hpp"
+#include "stage/merging.hpp"
 #include "stage/release.hpp"
 #include "stage/start.hpp"
 #include "stage/test.hpp"
@@ -32,7 +34,54 @@ StartedStage enter_stage(Context& context, Session& session, std::string_view id
   context.warn_unless_gates_run(context.git().at(worktree));
   return {{session.task.key().text(), reservation.stage, worktree},
           ledger::label(state.stage(reservation.stage)),
-          state.progress(reservation.stage).start.branch};
+          state.progress(reservation.stage).start.branch,
+          step_to_finish(session.task.key().text(), state.stage(reservation.stage))};
+}
+
+/// For a command inside a stage. It goes no further than that stage, which may be all that the
+/// caller was given to do.
+NextStep step_within(const Session& session, const TaskState& state, const std::string& id) {
+  if (!state.is(ledger::Status::started, id) ||
+      state.progress(id).start.driver != ledger::Driver::person) {
+    return {};
+  }
+  auto step = step_to_finish(session.task.key().text(), state.stage(id));
+  step.goes_on = false;
+  return step;
+}
+
+void check_finish_request(const Context& context, const FinishStageRequest& request) {
+  if (const auto& reason = request.options.proof.accept_tests; !reason.empty()) {
+    stage::forbid_to_workers(context.host(), "accept changed tests");
+    if (trim(reason).empty()) {
+      throw misuse("'--accept-tests' needs a reason");
+    }
+  }
+  if (request.go_on && request.verify) {
+    throw misuse("'--next' and '--verify' do not go together")
+        .hint("'--next' verifies too, after the last stage");
+  }
+  if (request.go_on || request.verify) {
+    stage::forbid_to_workers(context.host(), "go on after its stage");
+  }
+}
+
+void go_on_after(Context& context, Session& session, FinishedStage& finished) {
+  const auto state = session.task.load();
+  if (const auto id = stage_to_go_on_with(state); !id.empty()) {
+    finished.started = resume_or_start_stage(context, session, id);
+    finished.destination = finished.started->worktree;
+    finished.next = finished.started->next;
+    return;
+  }
+  if (state.unfinished().empty() && awaits_review(state)) {
+    stage::integrate(session);
+  } else if (state.unfinished().empty()) {
+    finished.verification = integrate_and_verify(session);
+  }
+  finished.destination = session.task.locate(state.approved().origin);
+  finished.next = finished.verification ? finished.verification->next : step_by_hand(session);
+  finished.next.project_root.clear();  // The shell is about to be there.
 }
 
 }  // namespace
@@ -52,7 +101,8 @@ StartedStage resume_or_start_stage(Context& context, Session& session, const std
   }
   return {{session.task.key().text(), stage, progress.start.worktree},
           ledger::label(state.stage(stage)),
-          progress.start.branch};
+          progress.start.branch,
+          step_to_finish(session.task.key().text(), state.stage(stage))};
 }
 
 StartedStage fix_stage(Context& context, const FixStageRequest& request) {
@@ -88,35 +138,48 @@ StageWorktree find_stage_path(Context& context, const StageRequest& request) {
 TestedStage test_stage(Context& context, const StageRequest& request) {
   auto session = context.session_of(request.task);
   const auto open = stage::open_stage(session, chosen_stage(session, request));
-  return {open.rules.label, stage::test_stage(session, open).receipt};
+  return {open.rules.label, stage::test_stage(session, open).receipt,
+          step_within(session, open.state, open.rules.stage)};
 }
 
 FinishedStage finish_stage(Context& context, const FinishStageRequest& request) {
-  if (const auto& reason = request.options.proof.accept_tests; !reason.empty()) {
-    stage::forbid_to_workers(context.host(), "accept changed tests");
-    if (trim(reason).empty()) {
-      throw misuse("'--accept-tests' needs a reason");
-    }
-  }
+  check_finish_request(context, request);
   auto session = context.session_of(request.task);
   const auto id = chosen_stage(session, request);
-  auto label = ledger::label(session.task.load().stage(id));
+  FinishedStage finished{ledger::label(session.task.load().stage(id))};
   context.restore_gates(context.git());
   context.warn_of_lapsed_gates();
-  const auto lock = stage::hold_stage(session.task, id);
-  auto carry = stage::finish_stage(session, id, request.options);
-  stage::finish_folded_stages(session);
-  review::write_record(session);
-  const auto status = read_status(session.workspace, session.task);
-  return {std::move(label), std::move(carry),
-          session.task.state_dir() / status.state.progress(id).done.carry_path, status.next};
+  {
+    const auto lock = stage::hold_stage(session.task, id);
+    finished.carry = stage::finish_stage(session, id, request.options);
+    stage::finish_folded_stages(session);
+    review::write_record(session);
+    finished.carry_path =
+        session.task.state_dir() / session.task.load().progress(id).done.carry_path;
+  }
+  if (!request.go_on && !request.verify) {
+    finished.next = step_by_hand(session);
+    return finished;
+  }
+  // Said now, since it holds whatever comes of the rest.
+  const auto& carry = finished.carry;
+  context.user().emit(events::StageDone{finished.label, carry.files.size(),
+                                        git::abbreviated(carry.head),
+                                        proof::verdict_word(carry.proof)});
+  if (request.go_on) {
+    go_on_after(context, session, finished);
+  } else {
+    finished.verification = integrate_and_verify(session);
+    finished.next = finished.verification->next;
+  }
+  return finished;
 }
 
 ReleasedStage release_stage(Context& context, const ReleaseStageRequest& request) {
   auto session = context.session_of(request.task);
   const auto id = chosen_stage(session, request);
   stage::release_stage(session, id, request.force ? stage::TakeOver::yes : stage::TakeOver::no);
-  return {id};
+  return {id, step_by_hand(session)};
 }
 
 DroppedStages drop_stage(Context& context, const DropStageRequest& request) {
@@ -189,7 +252,7 @@ WidenedStage widen_stage(Context& context, const WidenStageRequest& request) {
   id = ledger::select_stage(location, session.task, id);
   auto moves = stage::widen_stage(session, id, paths, request.reason);
   review::write_record(session);
-  return {id, std::move(moves)};
+  return {id, std::move(moves), step_within(session, session.task.load(), id)};
 }
 
 }  // namespace okstra::app

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/context.hpp"
-#include "app/next_step.hpp"
+#include "app/result_commands.hpp"
 #include "stage/done.hpp"
 #include "stage/drop.hpp"
 
@@ -22,6 +22,7 @@ struct StageWorktree {
 struct StartedStage : StageWorktree {
   std::string label;
   std::string branch;
+  NextStep next;
 };
 
 StartedStage start_stage(Context& context, const StageRequest& request);
@@ -41,12 +42,15 @@ StageWorktree find_stage_path(Context& context, const StageRequest& request);
 struct TestedStage {
   std::string label;
   ledger::Receipt receipt;
+  NextStep next;  ///< None for a worker, whose stage okstra finishes.
 };
 
 TestedStage test_stage(Context& context, const StageRequest& request);
 
 struct FinishStageRequest : StageRequest {
   stage::FinishOptions options;
+  bool go_on = false;   ///< Start the next stage or, after the last, integrate and verify.
+  bool verify = false;  ///< Integrate and verify, whatever is open.
 };
 
 struct FinishedStage {
@@ -54,6 +58,11 @@ struct FinishedStage {
   ledger::Carry carry;
   Path carry_path;
   NextStep next;
+  std::optional<StartedStage> started;
+  std::optional<Verification> verification;
+  /// With `go_on`, the folder to go on in: the started stage's worktree, or else the checkout that
+  /// the task was approved in.
+  Path destination;
 };
 
 FinishedStage finish_stage(Context& context, const FinishStageRequest& request);
@@ -64,6 +73,7 @@ struct ReleaseStageRequest : StageRequest {
 
 struct ReleasedStage {
   std::string stage;
+  NextStep next;
 };
 
 ReleasedStage release_stage(Context& context, const ReleaseStageRequest& request);
@@ -91,6 +101,7 @@ struct WidenStageRequest {
 struct WidenedStage {
   std::string stage;
   Strings moves;
+  NextStep next;
 };
 
 WidenedStage widen_stage(Context& context, const WidenStageRequest& request);

@@ -46,20 +46,23 @@ ledger::CommandRun CommitChecks::run_suite() {
   return run(env, plan_.suite, "suite");
 }
 
-void CommitChecks::run_stage(const Stage& stage) {
+std::vector<ledger::CommandRun> CommitChecks::run_stage(const Stage& stage) {
   // A command may test what the one before it built, so only a whole list of them is shared.
   if (passed_.contains(stage.post) && std::ranges::none_of(stage.post, [&](auto& command) {
         return can_tell_stages_apart(command);
       })) {
-    return;
+    return {};
   }
   auto env = env_;
   env.variables["OKSTRA_STAGE"] = stage.id;
   removed_.clear();
+  std::vector<ledger::CommandRun> runs;
+  runs.reserve(stage.post.size());
   for (const auto& command : stage.post) {
-    run(env, command, "post command");
+    runs.push_back(run(env, command, "post command"));
   }
   passed_.insert(stage.post);
+  return runs;
 }
 
 Strings CommitChecks::warnings() {

@@ -24,8 +24,8 @@ class CommitChecks {
   ledger::CommandRun run_suite();
 
   /// The caller has put the stage's context in the checkout. Commands that have passed for another
-  /// stage are not run again, unless they could tell the two apart.
-  void run_stage(const Stage& stage);
+  /// stage are not run again, unless they could tell the two apart, and give no runs.
+  std::vector<ledger::CommandRun> run_stage(const Stage& stage);
 
   /// Why the checks that passed may prove less than they seem to.
   Strings warnings();

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/notifying.hpp"
 #include "util/names.hpp"
 
 namespace okstra::cli {
@@ -178,7 +179,7 @@ Exit parse_and_run(const std::vector<Listing>& commands, Strings words, const Ho
   }
   out.set_json(given->contains("--json"));
   app::Context context(host, terminal, (*given)["--project-root"]);
-  return command.run({context, out, terminal, *given});
+  return run_and_notify(command, {context, out, terminal, *given});
 }
 
 }  // namespace okstra::cli

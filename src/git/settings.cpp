@@ -17,6 +17,8 @@ constexpr auto setting_rows = [] {
       {Setting::command_timeout, "okstra.commandTimeout", seconds, "1800",
        "How long one command of a plan may take"},
       {Setting::history, "okstra.history", history, "merge", "The commits of a pull request"},
+      {Setting::notify, "okstra.notify", text, "",
+       "A command that is told when a run ends or needs a person"},
       {Setting::proof, "okstra.proof", proof_level, "",
        "The level of proof for a plan that names none"},
       {Setting::remote, "okstra.remote", text, "", "The remote to share tasks with and publish to"},

@@ -13,6 +13,7 @@ enum class Setting {
   branch_prefix,
   command_timeout,
   history,
+  notify,
   proof,
   remote,
   remote_timeout,

@@ -199,13 +199,14 @@ Path draft_request(Session& session, const TaskState& state, const PullRequest& 
   } else {
     session.documents.pull_request(task, state,
                                    ledger::read_carry(task, state.progress(request.stage).done));
-    const auto proofs = proof_section(task, state, request, lower_stages);
-    if (!chosen && why.empty() && proofs.empty()) {
+    const auto evidence =
+        warnings_section(state, request) + proof_section(task, state, request, lower_stages);
+    if (!chosen && why.empty() && evidence.empty()) {
       return path;
     }
     draft = read_draft(path);
     draft.body = (why.empty() ? "" : fmt::format("## Why\n\n{}\n\n", why)) +
-                 std::string(trim(draft.body)) + proofs;
+                 std::string(trim(draft.body)) + evidence;
     path.replace_extension("filled.md");
   }
   if (chosen) {

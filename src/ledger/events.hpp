@@ -119,6 +119,14 @@ struct ByProductsSeen {
   Strings paths;
 };
 
+/// A check has failed, and then passed on the same tree in a fresh checkout.
+struct Flaked {
+  std::string stage;  ///< Empty for the suite.
+  std::string command;
+  Oid tree;
+  int exit_code = 0;  ///< Of the run that failed.
+};
+
 /// A worker's process has ended.
 struct Dispatched {
   Strings stages;
@@ -324,11 +332,12 @@ struct Abandoned {
   Oid verified;              ///< Its result, if that had passed.
 };
 
-using Event = std::variant<TaskCreated, Approved, Started, Prepared, Done, Released, Widened,
-                           FixOpened, Folded, ByProductsSeen, Dispatched, Attempted, Reviewed,
-                           LastReviewSkipped, RetryGranted, Verified, ClaimMoved, Paused,
-                           TaskFixOpened, BaseMoved, Rewritten, Dropped, PartVerified,
-                           HandoffChosen, HandoffBranch, Abandoned, TestsAccepted, EditedByHand>;
+using Event =
+    std::variant<TaskCreated, Approved, Started, Prepared, Done, Released, Widened, FixOpened,
+                 Folded, ByProductsSeen, Dispatched, Attempted, Reviewed, LastReviewSkipped,
+                 RetryGranted, Verified, ClaimMoved, Paused, TaskFixOpened, BaseMoved, Rewritten,
+                 Dropped, PartVerified, HandoffChosen, HandoffBranch, Abandoned, TestsAccepted,
+                 EditedByHand, Flaked>;
 
 struct LogRow {
   Event event;

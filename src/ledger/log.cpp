@@ -64,6 +64,7 @@ constexpr std::array<RowKind, std::variant_size_v<Event>> row_kinds{{
     {"abandon", "", decode_as<Abandoned>},
     {"tests", "", decode_as<TestsAccepted>},
     {"edit", "", decode_as<EditedByHand>},
+    {"flake", "", decode_as<Flaked>},
 }};
 
 }  // namespace

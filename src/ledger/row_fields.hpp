@@ -125,6 +125,13 @@ void fields(auto& field, ByProductsSeen& row) {
   field("paths", row.paths);
 }
 
+void fields(auto& field, Flaked& row) {
+  field("stage", row.stage);
+  field.required("command", row.command);
+  field.required("tree", row.tree);
+  field("exit_code", row.exit_code);
+}
+
 void fields(auto& field, Dispatched& row) {
   field("stages", row.stages);
   field("role", row.role);

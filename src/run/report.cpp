@@ -3,6 +3,7 @@
 #include "ledger/verdicts.hpp"
 #include "prompts/stage_context.hpp"
 #include "prompts/task_folder.hpp"
+#include "stage/flakes.hpp"
 #include "text/markdown_write.hpp"
 #include "text/table.hpp"
 
@@ -49,6 +50,12 @@ std::string review_summary(const TaskState& state) {
   return text::bullets(rounds, "No review was required.");
 }
 
+std::string flake_list(const TaskState& state) {
+  return text::bullets(mapped(stage::flake_warnings(state, state.planned_ids()),
+                              [](const auto& line) { return text::escaped_prose(line); }),
+                       "");
+}
+
 }  // namespace
 
 Path implementation_report(Session& session, const TaskState& state) {
@@ -63,6 +70,7 @@ Path implementation_report(Session& session, const TaskState& state) {
                                  {"BASE", git::abbreviated(state.approved().base)},
                                  {"COMMIT", git::abbreviated(session.workspace.branch_tip(branch))},
                                  {"SUITE", state.plan.suite},
+                                 {"FLAKES", flake_list(state)},
                                  {"REVIEWS", review_summary(state)},
                                  {"STAGE_ROWS", stage_rows(task, state)}});
   return prompts::write_report(task.task_dir(state), prompts::implementation_type, text);

@@ -68,7 +68,7 @@ std::optional<Path> checkout_with_work(const Git& git, const ledger::Progress& p
 /// Judges the tree as the stage's final one, with or without a commit that holds it yet.
 gate::OwnChanges check_work(Session& session, const OpenStage& stage, const Oid& tree,
                             const FinishOptions& options) {
-  const auto& [state, rules, git] = stage;
+  const auto& [state, rules, git, blames_worker] = stage;
   auto parents = git::merge_heads(git);
   parents.push_back(head_of(session, stage).id);
   auto own = gate::own_changes(session.workspace, state, rules.stage, parents, tree);
@@ -243,7 +243,8 @@ ledger::Carry finish_stage(Session& session, std::string_view id, const FinishOp
   if (const auto state = session.task.load(); state.is(ledger::Status::done, id)) {
     return confirm_done(session, state, id);
   }
-  const auto stage = open_stage(session, id);
+  auto stage = open_stage(session, id);
+  stage.blames_worker = options.by_worker;
   if (options.revision && options.revision != stage.state.progress(id).revision) {
     throw refusal("the contract of {} changed after the work was done", stage.rules.label);
   }

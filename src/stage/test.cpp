@@ -6,6 +6,7 @@
 #include "checks/no_tests.hpp"
 #include "gate/objections.hpp"
 #include "git/submodules.hpp"
+#include "stage/flakes.hpp"
 #include "stage/start.hpp"
 #include "stage/untouched_files.hpp"
 #include "util/clock.hpp"
@@ -66,14 +67,33 @@ TestRound run_round(Session& session, const OpenStage& stage, const checks::Comm
   return round;
 }
 
+/// The round that stands in for one that has failed, if the failure turns out to be a flake.
+std::optional<TestRound> second_round(Session& session, const OpenStage& stage,
+                                      const Content& before, const Error& failure) {
+  const auto flake = possible_flake(stage.state, stage.rules.stage, before.tree, failure);
+  if (!stage.blames_worker || !flake) {
+    return std::nullopt;
+  }
+  // What a failed run has done to the work would be committed untested.
+  auto after = read_content(session, stage.git, stage.rules);
+  if (after.tree != before.tree) {
+    return std::nullopt;
+  }
+  auto runs = run_stage_again(session, stage.state, *flake);
+  return runs ? std::optional(TestRound{std::move(*runs), std::move(after)}) : std::nullopt;
+}
+
 /// A receipt that a later run has contradicted must not let a commit through.
 TestRound run_round_or_void_receipt(Session& session, const OpenStage& stage,
                                     const checks::CommandEnv& env, const Content& before,
                                     git::FileCopies& rewritten) try {
   return run_round(session, stage, env, before, rewritten);
-} catch (const Error&) {
+} catch (const Error& failure) {
   if (ledger::find_own_receipt(session.task, before.tree, stage.rules)) {
     fs::remove(session.task.state_dir() / ledger::receipt_name(before.tree, stage.rules.post));
+  }
+  if (auto round = second_round(session, stage, before, failure)) {
+    return std::move(*round);
   }
   throw;
 }
@@ -81,7 +101,7 @@ TestRound run_round_or_void_receipt(Session& session, const OpenStage& stage,
 /// `before` is what the worktree holds now.
 Tested test_content(Session& session, const OpenStage& stage, const checks::CommandEnv& env,
                     Content before, git::FileCopies& rewritten) {
-  const auto& [state, rules, git] = stage;
+  const auto& [state, rules, git, blames_worker] = stage;
   if (const auto edited = git::edited_submodules(git); !edited.empty()) {
     throw refusal("{} has uncommitted edits in the submodule {}, which no receipt could cover",
                   rules.label, quoted_list(edited))
@@ -131,7 +151,7 @@ OpenStage open_stage(Session& session, std::string_view stage) {
 }
 
 Strings check_ignored_outputs(Session& session, const OpenStage& stage) {
-  const auto& [state, rules, git] = stage;
+  const auto& [state, rules, git, blames_worker] = stage;
   const auto [declared, likely] = checks::find_ignored_outputs(
       git, state.stage(rules.stage), state.plan, session.task.locate(state.approved().origin));
   const auto describe = [&worktree = git](const Strings& paths) {
@@ -157,7 +177,7 @@ Tested test_stage(Session& session, const OpenStage& stage) {
 }
 
 Tested test_stage(Session& session, const OpenStage& stage, git::FileCopies& rewritten) {
-  const auto& [state, rules, git] = stage;
+  const auto& [state, rules, git, blames_worker] = stage;
   const auto env = session.command_env(state, git, rules.stage);
   if (state.progress(rules.stage).needs_setup) {
     noting_by_products(session, git, {rules.scope.patterns}, git::untracked_paths(git),
@@ -173,7 +193,7 @@ Tested ensure_receipt(Session& session, const OpenStage& stage, Content content)
   if (auto receipt = ledger::find_own_receipt(session.task, content.tree, stage.rules)) {
     return {std::move(content), std::move(*receipt)};
   }
-  const auto& [state, rules, git] = stage;
+  const auto& [state, rules, git, blames_worker] = stage;
   if (state.progress(rules.stage).needs_setup) {
     return test_stage(session, stage);
   }

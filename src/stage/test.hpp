@@ -11,6 +11,7 @@ struct OpenStage {
   TaskState state;
   ledger::StageRules rules;
   Git git;
+  bool blames_worker = false;  ///< For a failed check, which therefore runs again; see flakes.hpp.
 };
 
 /// Refuses a stage that is not started.

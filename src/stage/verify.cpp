@@ -1,41 +1,17 @@
 #include "stage/verify.hpp"
 
 #include "checks/commit_checks.hpp"
-#include "checks/foreign_code.hpp"
 #include "gate/large_changes.hpp"
 #include "ledger/result.hpp"
 #include "ledger/snapshot.hpp"
+#include "stage/flakes.hpp"
 #include "stage/rebased_result.hpp"
 #include "stage/release.hpp"
 #include "stage/result_branch.hpp"
-#include "stage/result_proof.hpp"
 #include "stage/stage_proof.hpp"
-#include "util/clock.hpp"
 
 namespace okstra::stage {
 namespace {
-
-/// A stage's receipt will not do, even for the same command: it was earned among a worker's
-/// ignored files.
-std::optional<ledger::Receipt> suite_receipt(Session& session, const TaskState& state,
-                                             const Oid& commit) {
-  auto receipt =
-      ledger::find_receipt(session.task, session.workspace.commit(commit).tree, {state.plan.suite});
-  return receipt && receipt->snapshot == state.approved().snapshot ? receipt : std::nullopt;
-}
-
-/// A pass with a warning earns no receipt, so that each verification meets the warning.
-void earn_suite_receipt(Session& session, const TaskState& state, checks::CommitChecks& checks,
-                        const Oid& commit) {
-  const auto run = checks.run_suite();
-  if (checks.warnings().empty()) {
-    ledger::write_receipt(session.task, {.tree = session.workspace.commit(commit).tree,
-                                         .shell = state.plan.shell,
-                                         .at = timestamp(),
-                                         .validation = {run},
-                                         .snapshot = state.approved().snapshot});
-  }
-}
 
 /// What the check refuses with, said of `subject`. Any other error is thrown on.
 std::optional<Error> refusal_of(std::string_view subject, const std::function<void()>& check) try {
@@ -47,50 +23,6 @@ std::optional<Error> refusal_of(std::string_view subject, const std::function<vo
   }
   error.message = fmt::format("{}: {}", subject, error.message);
   return error;
-}
-
-/// Shows a refusal and adds it to the failures, so that one failure hides no other.
-bool survives(Session& session, Strings& failures, std::string_view subject,
-              const std::function<void()>& check) {
-  const auto error = refusal_of(subject, check);
-  if (error) {
-    session.user->emit(events::CheckOutput{error->details});
-    failures.push_back(error->message);
-  }
-  return !error;
-}
-
-void run_checks(Session& session, const TaskState& state, const Strings& stages,
-                ledger::Verified& outcome) {
-  checks::CommitChecks checks(session.workspace, session.task, state.plan, "verify",
-                              outcome.commit);
-  if (!survives(session, outcome.failures, "setup", [&] { checks.run_setup(); })) {
-    return;
-  }
-  // The suite goes first, so that it cannot pass on what a stage's check has built.
-  Strings suite_failures;
-  if (!state.plan.suite.empty() && suite_receipt(session, state, outcome.commit)) {
-    session.user->emit(events::SuitePassed{.earlier = true});
-  } else if (!state.plan.suite.empty()) {
-    survives(session, suite_failures, "suite",
-             [&] { earn_suite_receipt(session, state, checks, outcome.commit); });
-  }
-  for (const auto& id : stages) {
-    if (state.progress(id).is_task_fix()) {
-      continue;  // Its commands are those of the others.
-    }
-    const auto& stage = state.stage(id);
-    session.documents.context(session.task, state, stage, checks.checkout().path());
-    if (!survives(session, outcome.failures, ledger::label(stage),
-                  [&] { checks.run_stage(stage); })) {
-      outcome.stages.push_back(id);
-    }
-  }
-  append(outcome.failures, suite_failures);
-  outcome.warnings = checks.warnings();
-  append(outcome.warnings, checks::checkout_path_warnings(
-                               checks.checkout().git(), session.task.locate(state.created.origin)));
-  check_tests_as_left(session, state, checks.checkout(), outcome);
 }
 
 /// Why there is nothing to verify yet, if there is not.
@@ -162,7 +94,7 @@ ledger::Verified verify_result(Session& session, const ReviewAudit& audit) {
     outcome.failures.push_back(*cause);
     return outcome;
   }
-  run_checks(session, state, state.planned_ids(), outcome);
+  outcome = run_checks(session, state, state.planned_ids(), outcome.commit);
   append(outcome.warnings, result_warnings(session, state, outcome.commit));
   {
     // Checks take long, and the row must not vouch for what was decided meanwhile.
@@ -173,6 +105,7 @@ ledger::Verified verify_result(Session& session, const ReviewAudit& audit) {
       throw refusal("the task changed while it was being verified")
           .hint("see what is left: git okstra status");
     }
+    append(outcome.warnings, flake_warnings(now, now.planned_ids()));
     append(outcome.failures, audit(session, now));
     outcome.passed = outcome.failures.empty();
     transaction.record(outcome);
@@ -195,9 +128,9 @@ Strings verify_part(Session& session, const Strings& stages, const Oid& commit) 
   }
   ledger::require_consent(session.task, state.approved());
   session.user->tell(fmt::format("verifying stage {} without the others", join(stages, ", ")));
-  ledger::Verified outcome{.commit = commit};
-  run_checks(session, state, stages, outcome);
+  auto outcome = run_checks(session, state, stages, commit);
   if (outcome.failures.empty()) {
+    append(outcome.warnings, flake_warnings(session.task.load(), stages));
     session.user->warn_of(outcome.warnings);
     auto transaction = session.begin();
     if (const auto& now = transaction.state();
@@ -209,16 +142,6 @@ Strings verify_part(Session& session, const Strings& stages, const Oid& commit) 
     transaction.record(ledger::PartVerified{tree, stages, outcome.warnings});
   }
   return outcome.failures;
-}
-
-void run_suite(Session& session, const Oid& commit) {
-  const auto state = session.task.load();
-  ledger::require_consent(session.task, state.approved());
-  if (!suite_receipt(session, state, commit)) {
-    checks::CommitChecks checks(session.workspace, session.task, state.plan, "suite", commit);
-    checks.run_setup();
-    earn_suite_receipt(session, state, checks, commit);
-  }
 }
 
 bool is_verified(const TaskState& state, const Oid& result) {

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "gate/objections.hpp"
-#include "stage/session.hpp"
+#include "stage/result_checks.hpp"
 
 namespace okstra::stage {
 
@@ -17,10 +17,6 @@ ledger::Verified verify_result(Session& session, const ReviewAudit& audit);
 /// Runs these stages' `post` commands and the suite on a commit that lacks the other stages, unless
 /// its tree has passed them since the plan or the stages last changed. Returns the failures.
 Strings verify_part(Session& session, const Strings& stages, const Oid& commit);
-
-/// Runs the suite on a commit, in a checkout of its own, and refuses if it fails. A pass is bound
-/// to the tree, and spares verify_result() the same run.
-void run_suite(Session& session, const Oid& commit);
 
 /// Whether `result` has passed verification as it is now, with nothing done or judged since.
 bool is_verified(const TaskState& state, const Oid& result);

@@ -159,7 +159,7 @@ void test_without(Session& session, const OpenStage& stage, const Strings& paths
 }  // namespace
 
 Content read_workers_content(Session& session, const OpenStage& stage) {
-  const auto& [state, rules, git] = stage;
+  const auto& [state, rules, git, blames_worker] = stage;
   // In this order, or what comes back would pass for by-products of the interrupted checks.
   note_killed_run(session, git, rules.scope);
   recover_aside(session, git);

@@ -139,6 +139,13 @@ struct RowValidator {
     }
   }
 
+  void operator()(const ledger::Flaked& row) const {
+    if (!row.stage.empty()) {
+      validate_stage(row.stage);
+    }
+    validate_object(row.tree);
+  }
+
   void operator()(const ledger::Reviewed& row) const {
     for (const auto& verdict : row.verdicts) {
       validate_stage(verdict.stage);

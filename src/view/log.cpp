@@ -133,6 +133,12 @@ std::string describe(const ledger::Dropped& row) {
                      row.redone.empty() ? "" : "; to be redone: " + join(row.redone, ", "));
 }
 
+std::string describe(const ledger::Flaked& row) {
+  return fmt::format("flake in {}: exited with {}, then passed: {}",
+                     row.stage.empty() ? "the suite" : "stage " + row.stage, row.exit_code,
+                     row.command);
+}
+
 std::string describe(const ledger::PartVerified& row) {
   return fmt::format("verified stage {} without the others", join(row.stages, ", "));
 }

@@ -14,6 +14,21 @@ std::string option(std::string_view name, const std::string& value) {
   return value.empty() ? "" : fmt::format(" {}{}", name, shell_quote(value));
 }
 
+std::string plain_command(const app::NextStep& step) {
+  return fmt::format("git okstra {}{}{}{} --task {}",
+                     step.action == Action::fix_stage ? "stage fix" : command_names[step.action],
+                     option("", step.subject), option("", step.file), option("-m ", step.message),
+                     step.task);
+}
+
+std::string onward_command(const app::NextStep& step) {
+  if (step.action == Action::integrate) {
+    return plain_command(step) + " --verify";
+  }
+  return fmt::format("cd \"$({}{})\"", plain_command(step),
+                     step.action == Action::finish_stage ? " --next" : "");
+}
+
 }  // namespace
 
 std::string command_line(const app::NextStep& step) {
@@ -24,7 +39,7 @@ std::string command_line(const app::NextStep& step) {
     case Action::none:
       return "";
     case Action::merge:
-      return "git merge " + step.subject;
+      return fmt::format("git{} merge {}", option("-C ", step.project_root), step.subject);
     case Action::publish:
       return "git okstra handoff --publish" + task +
              option("--stages ", join(handoff.stages, ",")) +
@@ -47,8 +62,7 @@ std::string command_line(const app::NextStep& step) {
       return "git okstra brief" + option("--from ", step.file) +
              option("--candidate ", step.subject);
     default:
-      return fmt::format("git okstra {}{}{}{}", command_names[step.action],
-                         option("", step.subject), option("", step.file), task);
+      return step.goes_on ? onward_command(step) : plain_command(step);
   }
 }
 

@@ -20,7 +20,7 @@ namespace okstra::view {
 // Each prints what a workflow has returned, as text or as JSON, and gives the exit code.
 
 // In stage_results.cpp
-Exit print(Printer& out, const stage::PendingApproval& result);
+Exit print(Printer& out, const stage::PendingApproval& result, const app::NextStep& next);
 Exit print(Printer& out, const app::StartedStage& result);
 Exit print(Printer& out, const app::StageWorktree& result);
 Exit print(Printer& out, const app::TestedStage& result);
@@ -38,6 +38,8 @@ Exit print(Printer& out, const app::RunOutcome& result);
 Exit print(Printer& out, const app::FixedTask& result);
 Exit print(Printer& out, const app::UpdateOutcome& result);
 Exit print(Printer& out, const app::Verification& result);
+void tell_findings(Printer& out, const ledger::Verified& outcome);
+std::string_view verdict_line(const ledger::Verified& outcome);
 Exit print(Printer& out, const app::HandedOff& result);
 Exit print(Printer& out, const app::ReviewsDone& result);
 Exit print(Printer& out, const app::Audited& result);

@@ -144,14 +144,24 @@ Exit print(Printer& out, const app::RunOutcome& result) {
   return std::visit([&](const auto& outcome) { return print(out, outcome); }, result);
 }
 
-Exit print(Printer& out, const app::Verification& result) {
-  const auto& [task, outcome, report] = result;
+void tell_findings(Printer& out, const ledger::Verified& outcome) {
   for (const auto& failure : outcome.failures) {
     out.story().emit(events::Failure{refusal("{}", failure)});
   }
   out.story().warn_of(outcome.warnings);
+}
+
+std::string_view verdict_line(const ledger::Verified& outcome) {
+  return outcome.passed ? "VERIFY: PASS" : "VERIFY: FAIL";
+}
+
+Exit print(Printer& out, const app::Verification& result) {
+  const auto& [task, outcome, report, next] = result;
+  tell_findings(out, outcome);
   out.tell(report.empty() ? "" : "the report is " + report.native());
-  if (outcome.passed) {
+  if (next) {
+    out.tell_next(next);
+  } else if (outcome.passed) {
     out.tell("take the result with: git merge " + task.branches().result());
   } else if (!outcome.stages.empty()) {
     out.tell("hint: mend it in a fix stage: git okstra stage fix " + outcome.stages[0]);
@@ -163,8 +173,7 @@ Exit print(Printer& out, const app::Verification& result) {
                             {"failures", outcome.failures},
                             {"warnings", outcome.warnings},
                             {"report", text_or_null(report)}},
-                           outcome.passed ? "VERIFY: PASS" : "VERIFY: FAIL",
-                           done_if(outcome.passed));
+                           verdict_line(outcome), done_if(outcome.passed));
 }
 
 Exit print(Printer& out, const app::HandedOff& result) {
@@ -191,11 +200,11 @@ Exit print(Printer& out, const app::ReviewsDone& result) {
     return out.answer_json({{"ok", result.passed}, {"reviews_dir", result.folder.native()}},
                            done_if(result.passed));
   }
-  out.tell(result.passed
-               ? "next: git okstra verify"
-               : fmt::format(
-                     "what has to change is in {}\nnext: git okstra stage fix N, or git okstra run",
-                     result.folder.native()));
+  if (!result.passed) {
+    out.tell("what has to change is in " + result.folder.native());
+    out.tell("hint: to mend it yourself: git okstra stage fix N");
+  }
+  out.tell_next(result.next);
   return out.answer(result.passed ? "REVIEW: PASS" : "REVIEW: FAIL", done_if(result.passed));
 }
 

@@ -20,9 +20,64 @@ Value leftover_as_json(const stage::Leftover& item) {
                         {"reason", text_or_null(item.kept_because)}});
 }
 
+Exit answer_and_name_next(Printer& out, Value::Map members, std::string_view text,
+                          const app::NextStep& next, Exit exit = Exit::done) {
+  out.answer_either(std::move(members), text);
+  if (!out.is_json()) {
+    out.tell_next(next);
+  }
+  return exit;
+}
+
+void tell_of_start(Printer& out, const app::StartedStage& started) {
+  out.tell(fmt::format("started {}; its contract is in {}", started.label, checks::context_file));
+}
+
+Value::Map start_as_json(const app::StartedStage& started) {
+  return {{"task", started.task},
+          {"stage", started.stage},
+          {"branch", started.branch},
+          {"worktree", started.worktree.native()}};
+}
+
+Value::Map finish_as_json(const app::FinishedStage& finished) {
+  const auto& carry = finished.carry;
+  return {{"stage", carry.stage},
+          {"head", carry.head},
+          {"files", carry.files},
+          {"carry_path", finished.carry_path.native()},
+          {"proof", carry.proof ? Value::object(proof::as_json(*carry.proof)) : Value()}};
+}
+
+/// The text is the folder alone, for `cd "$(...)"`.
+Exit print_with_destination(Printer& out, const app::FinishedStage& result) {
+  const auto& started = result.started;
+  if (started) {
+    tell_of_start(out, *started);
+  }
+  Value verification;
+  if (result.verification) {
+    const auto& outcome = result.verification->outcome;
+    tell_findings(out, outcome);
+    out.tell(verdict_line(outcome));
+    verification = Value::object({{"ok", outcome.passed},
+                                  {"commit", outcome.commit},
+                                  {"failures", outcome.failures},
+                                  {"warnings", outcome.warnings}});
+  }
+  const bool is_well = !result.verification || result.verification->outcome.passed;
+  Value::Map members{{"ok", is_well}};
+  append(members, finish_as_json(result));
+  append(members, {{"started", started ? Value::object(start_as_json(*started)) : Value()},
+                   {"verification", verification},
+                   {"directory", result.destination.native()}});
+  return answer_and_name_next(out, std::move(members), result.destination.native(), result.next,
+                              done_if(is_well));
+}
+
 }  // namespace
 
-Exit print(Printer& out, const stage::PendingApproval& result) {
+Exit print(Printer& out, const stage::PendingApproval& result, const app::NextStep& next) {
   const auto key = result.task.key().text();
   if (out.is_json()) {
     return out.answer_json({{"task", key},
@@ -33,18 +88,17 @@ Exit print(Printer& out, const stage::PendingApproval& result) {
   }
   out.answer(fmt::format("{} is {}approved: {}", key, result.is_recorded ? "already " : "",
                          counted(result.snapshot.plan.stages.size(), "stage")));
-  out.tell("next: git okstra run, or by hand: cd \"$(git okstra stage start)\"");
+  if (next.action == app::Action::start_stage) {
+    out.tell("to have workers do it: " + command_line({app::Action::run, key}));
+  }
+  out.tell_next(next);
   return Exit::done;
 }
 
 Exit print(Printer& out, const app::StartedStage& result) {
-  out.tell(fmt::format("started {}; its contract is in {}", result.label, checks::context_file));
-  const auto& path = result.worktree.native();  // Alone in the text, for `cd "$(...)"`.
-  return out.answer_either({{"task", result.task},
-                            {"stage", result.stage},
-                            {"branch", result.branch},
-                            {"worktree", path}},
-                           path);
+  tell_of_start(out, result);
+  // The path is alone in the text, for `cd "$(...)"`.
+  return answer_and_name_next(out, start_as_json(result), result.worktree.native(), result.next);
 }
 
 Exit print(Printer& out, const app::StageWorktree& result) {
@@ -54,34 +108,36 @@ Exit print(Printer& out, const app::StageWorktree& result) {
 
 Exit print(Printer& out, const app::TestedStage& result) {
   const auto& receipt = result.receipt;
-  return out.answer_either(
-      {{"ok", true}, {"stage", receipt.stage}, {"tree", receipt.tree}},
+  return answer_and_name_next(
+      out, {{"ok", true}, {"stage", receipt.stage}, {"tree", receipt.tree}},
       fmt::format("{} has a receipt for tree {}: {} passed", result.label,
-                  git::abbreviated(receipt.tree), counted(receipt.validation.size(), "command")));
+                  git::abbreviated(receipt.tree), counted(receipt.validation.size(), "command")),
+      result.next);
 }
 
 Exit print(Printer& out, const app::FinishedStage& result) {
-  const auto& carry = result.carry;
-  if (out.is_json()) {
-    return out.answer_json(
-        {{"ok", true},
-         {"stage", carry.stage},
-         {"head", carry.head},
-         {"files", carry.files},
-         {"carry_path", result.carry_path.native()},
-         {"proof", carry.proof ? Value::object(proof::as_json(*carry.proof)) : Value()}});
+  if (!result.destination.empty()) {
+    return print_with_destination(out, result);
   }
-  out.answer(
+  auto members = finish_as_json(result);
+  if (result.verification) {
+    out.add_to_json(std::move(members));
+    return print(out, *result.verification);
+  }
+  members.emplace(members.begin(), "ok", true);
+  const auto& carry = result.carry;
+  return answer_and_name_next(
+      out, std::move(members),
       event_text(events::StageDone{result.label, carry.files.size(), git::abbreviated(carry.head),
-                                   proof::verdict_word(carry.proof)}));
-  out.tell_next(result.next);
-  return Exit::done;
+                                   proof::verdict_word(carry.proof)}),
+      result.next);
 }
 
 Exit print(Printer& out, const app::ReleasedStage& result) {
-  return out.answer_either(
-      {{"ok", true}, {"stage", result.stage}},
-      fmt::format("stage {} is released; the next start offers its work back", result.stage));
+  return answer_and_name_next(
+      out, {{"ok", true}, {"stage", result.stage}},
+      fmt::format("stage {} is released; the next start offers its work back", result.stage),
+      result.next);
 }
 
 Exit print(Printer& out, const app::DroppedStages& result) {
@@ -103,13 +159,18 @@ Exit print(Printer& out, const app::DroppedStages& result) {
 }
 
 Exit print(Printer& out, const app::WidenedStage& result) {
-  return out.answer_either({{"ok", true}, {"stage", result.stage}, {"moves", result.moves}},
-                           result.moves.empty()
-                               ? fmt::format("stage {} may change that already", result.stage)
-                               : join(result.moves, "\n"));
+  return answer_and_name_next(out, {{"ok", true}, {"stage", result.stage}, {"moves", result.moves}},
+                              result.moves.empty()
+                                  ? fmt::format("stage {} may change that already", result.stage)
+                                  : join(result.moves, "\n"),
+                              result.next);
 }
 
 Exit print(Printer& out, const app::Integration& result) {
+  if (result.verification) {
+    out.add_to_json({{"stages", result.stages}});
+    return print(out, *result.verification);
+  }
   if (out.is_json()) {
     return out.answer_json(
         {{"result_branch", result.branch}, {"commit", result.commit}, {"stages", result.stages}});

@@ -105,7 +105,7 @@ test_open_stages_start_from_the_new_base() {
   complete_stage 1 a
   commit_file other one
   expect 0 git okstra update
-  assert_contains "$ERR" 'next: git okstra stage start 2'
+  assert_contains "$ERR" 'git okstra stage start 2'
   complete_stage 2 b
 }
 

@@ -1,3 +1,4 @@
+#include "app/by_hand.hpp"
 #include "cli/commands.hpp"
 #include "cli/run_flags.hpp"
 
@@ -17,6 +18,12 @@ Exit show_or_start_plan(const Call& call, const app::PlanFile& request) {
     throw misuse("'--json' and '--mermaid' cannot be used together");
   }
   return view::print(out, app::show_plan(request), is_mermaid);
+}
+
+Exit approve(const Call& call, const app::ApproveRequest& request) {
+  const auto approval = app::approve_plan(call.context, request);
+  auto session = call.context.session(approval.task);
+  return view::print(call.out, approval, app::step_by_hand(session));
 }
 
 }  // namespace
@@ -65,7 +72,7 @@ Command approve_command() {
                {{"--try", "Run the setup and the suite once in a scratch worktree first",
                  request->try_first},
                 json_flag()}}),
-          .run = calling(app::approve_plan, request)};
+          .run = handling(approve, request)};
 }
 
 }  // namespace okstra::cli

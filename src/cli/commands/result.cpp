@@ -4,8 +4,13 @@
 namespace okstra::cli {
 
 Command integrate_command() {
-  return task_command(app::integrate, "Merge the done stages into the task's result branch",
-                      "git okstra integrate");
+  const auto request = std::make_shared<app::IntegrateRequest>();
+  return {.summary = "Merge the done stages into the task's result branch",
+          .example = "git okstra integrate --verify",
+          .parameters = {{"--verify", "Then verify the result", request->verify},
+                         task_option(request->task),
+                         json_flag()},
+          .run = calling(app::integrate, request)};
 }
 
 Command verify_command() {

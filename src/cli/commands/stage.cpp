@@ -43,7 +43,7 @@ Command stage_test_command() {
 Command stage_done_command() {
   const auto request = std::make_shared<app::FinishStageRequest>();
   return {.summary = "Check a stage's commits, write its carry and finish it",
-          .example = "git okstra stage done -m \"Add a token bucket\" --identifier TokenBucket",
+          .example = "cd \"$(git okstra stage done -m \"Add a token bucket\" --next)\"",
           .parameters = {stage_argument(request->stage),
                          {"-m,--message", "Test and commit the work first",
                           paragraphs(request->options.message), "MSG"},
@@ -55,6 +55,9 @@ Command stage_done_command() {
                           request->options.empty_reason, "REASON"},
                          {"--accept-tests", "Finish although old tests break",
                           request->options.proof.accept_tests, "REASON"},
+                         {"--next", "Then start the next stage, or verify; print where to go on",
+                          request->go_on},
+                         {"--verify", "Then integrate, and verify the result", request->verify},
                          task_option(request->task),
                          json_flag()},
           .run = calling(app::finish_stage, request)};
