@@ -24,6 +24,7 @@ struct AnalysisOptions {
   bool resume_clarification = false;  ///< Ask for the answers to the open items.
   std::string implementation_option;
   bool plan_verification = true;
+  bool lead_alone = false;  ///< A planning in one call: no analyser, no vote and no report-writer.
   run::Limits limits;
 };
 

@@ -28,6 +28,10 @@ class Pipeline {
       const auto facts = facts_of(std::move(*blocked));
       return publish(facts, {.summary = "No analyser was started. The open items below say why."});
     }
+    if (run_.options.lead_alone) {
+      return publish(facts_of(report_body()),
+                     {.summary = "The lead read the code and wrote this plan by itself."});
+    }
     analyse();
     group_and_vote(run_.workers, scope_, checker_, output_);
     auto body = report_body();

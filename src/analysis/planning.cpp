@@ -122,7 +122,7 @@ ReportBody planning_body(WorkerGroup& workers, const AnalysisOptions& options,
       "Or have another option planned: " +
           text::code_span(place.run_command(analysis_type_names[AnalysisType::planning]) +
                           " --implementation-option NAME")};
-  if (options.plan_verification) {
+  if (options.plan_verification && !options.lead_alone) {
     const auto text = front_matter_text(body.front_matter) + "\n## Options\n\n" + body.section;
     vote_on_stages(workers, stages, text, checker, output);
     weigh_stage_votes(stages, output.results, body);

@@ -29,8 +29,10 @@ constexpr auto names_for(Shell /*unused*/) {
   return shell_names;
 }
 
-enum class ReviewMode { end_loaded, per_task };
-inline constexpr auto review_mode_names = names_of<ReviewMode>("end-loaded", "per-task");
+/// `combined` is end-loaded, with one reviewer who answers for both phases.
+enum class ReviewMode { end_loaded, per_task, combined };
+inline constexpr auto review_mode_names =
+    names_of<ReviewMode>("end-loaded", "per-task", "combined");
 
 enum class Risk { lite, standard, strict };
 inline constexpr auto risk_names = names_of<Risk>("lite", "standard", "strict");

@@ -366,32 +366,6 @@ void read_stage_body(const Document& document, text::LineRange body, Stage& stag
   StageBodyReader(document, stage, command_bytes, reporter).read(body);
 }
 
-std::string exit_contract_of(const Stage& stage) {
-  Diagnostics ignored;
-  // Under a heading, a rule at the top of the text is no front matter.
-  const auto text = canonical_text("# Stage\n" + stage.text);
-  const auto document = text::read_document(text, Reporter("", ignored), text::Wrapping::kept);
-  if (!document) {
-    return single_line(text);
-  }
-  const auto outline =
-      outline_stage(*document, {2, document->whole().end}, stage, Reporter("", ignored));
-  const auto* part = outline.find(StageKey::exit_contract);
-  if (part == nullptr) {
-    return "";
-  }
-  const auto source =
-      join(mapped(part->on_label, [](auto value) { return std::string(value.raw); }), " ") + '\n' +
-      document->source(part->body);
-  Strings words;
-  for (const auto& line : split(source, '\n')) {
-    const auto on_line = split_list(line, " \t");
-    const bool has_bullet = !on_line.empty() && contains(Strings{"-", "*", "+"}, on_line.front());
-    words.insert(words.end(), on_line.begin() + (has_bullet ? 1 : 0), on_line.end());
-  }
-  return join(words, " ");
-}
-
 bool has_stage_parts(const Document& document, text::LineRange body) {
   return std::ranges::any_of(document.sections_in(body), [](const text::Section& section) {
     return part_of(section).has_value();

@@ -34,11 +34,6 @@ std::string yaml_list(const Strings& items) {
   return fmt::format("[{}]", join(mapped(items, text::yaml_scalar), ", "));
 }
 
-/// In a fence, where none of it can be taken for a part of the brief.
-std::string word_for_word(std::string_view request) {
-  return text::code_block(request.substr(0, request.find_last_not_of("\r\n") + 1), "text");
-}
-
 Strings explained_lenses(const contracts::Brief& brief, const BriefNotes& notes) {
   return mapped(brief.priority_lenses, [&](const auto& lens) {
     return notes.reasons.contains(lens) ? lens + " — " + notes.reasons.at(lens) : lens;
@@ -140,19 +135,27 @@ Path write_brief(Workspace& workspace, const contracts::Brief& brief, const Brie
   return file;
 }
 
-Path write_request_brief(Workspace& workspace, const TaskKey& key, std::string_view request) {
+std::string word_for_word(std::string_view request) {
+  return text::code_block(request.substr(0, request.find_last_not_of("\r\n") + 1), "text");
+}
+
+bool has_brief_for(const Workspace& workspace, const TaskKey& key, std::string_view request) {
+  const auto file = brief_file(workspace, key);
+  return fs::exists(file) && trim(parse_brief(load_brief(file)).source_material) ==
+                                 decoded_file(word_for_word(request), "the request");
+}
+
+Path write_request_brief(Workspace& workspace, const TaskKey& key, contracts::Brief brief) {
   // What the user has added to the brief since then stays.
-  if (auto file = brief_file(workspace, key);
-      fs::exists(file) && trim(parse_brief(load_brief(file)).source_material) ==
-                              decoded_file(word_for_word(request), "the request")) {
-    return file;
+  if (has_brief_for(workspace, key, brief.source_material)) {
+    return brief_file(workspace, key);
   }
-  contracts::Brief brief{
-      .id = key.id(), .task_group = key.group(), .source_material = std::string(request)};
+  brief.id = key.id();
+  brief.task_group = key.group();
   if (const auto folder = plan::folder_below(workspace.location().top, fs::current_path());
       !folder.empty()) {
-    brief.context = fmt::format(
-        "The request was made in the folder {}, and its paths may start there. A plan's paths and "
+    brief.context += fmt::format(
+        "\n\nThe request was made in the folder {}, and its paths may start there. A plan's paths and "
         "commands start at the top of the repository.",
         text::code_span(folder));
   }

@@ -23,8 +23,14 @@ Path brief_file(const Workspace& workspace, const TaskKey& key);
 /// the contract, and never replaces one that asks for something else.
 Path write_brief(Workspace& workspace, const contracts::Brief& brief, const BriefNotes& notes = {});
 
-/// The same for a reporter-input brief that holds `request` word for word.
-Path write_request_brief(Workspace& workspace, const TaskKey& key, std::string_view request);
+/// The same for a request, which is the brief's source material, under this key.
+Path write_request_brief(Workspace& workspace, const TaskKey& key, contracts::Brief brief);
+
+/// Whether the key has a brief, and that holds the request word for word.
+bool has_brief_for(const Workspace& workspace, const TaskKey& key, std::string_view request);
+
+/// In a fence, where none of it can be taken for a part of the document around it.
+std::string word_for_word(std::string_view request);
 
 /// A task id made of a request's first words: "add-a-json-flag". The same request gives the same
 /// id.

@@ -22,6 +22,7 @@ std::vector<RunTemplate> run_templates() {
   return {{"prompts/launch-implementation.md", role},
           {"prompts/parts/stage-background.md"},
           {"prompts/roles/code-reviewer.md", reviewer},
+          {"prompts/roles/combined-reviewer.md", reviewer},
           {"prompts/roles/debugger.md", role},
           {"prompts/roles/implementer.md", role},
           {"prompts/roles/spec-reviewer.md", reviewer},

@@ -13,6 +13,8 @@
 namespace okstra::prompts {
 namespace {
 
+using ReviewKinds = std::vector<ledger::ReviewKind>;
+
 /// The whole path of the file that now holds the text; empty for no text.
 std::string filed(const Path& directory, std::string_view name, const std::string& text) {
   return text.empty() ? "" : (directory / put_in_context(directory, name, text)).native();
@@ -48,12 +50,12 @@ class ReviewFiles {
   ReviewFiles(Session& session, const TaskState& state, const ReviewSubject& reviewed)
       : session_(session), state_(state), reviewed_(reviewed), verdicts_(state) {}
 
-  void write(std::optional<ledger::ReviewKind> kind) {
+  void write(const ReviewKinds& kinds) {
     read_work();
     Strings sections;
     Strings commands;
     for (const auto& id : reviewed_.stages) {
-      sections.push_back(section(state_.stage(id), kind));
+      sections.push_back(section(state_.stage(id), kinds));
       append_new(commands, state_.stage(id).post);
     }
     write_test_script(templates_, reviewed_.directory, state_.plan.shell, commands);
@@ -141,7 +143,7 @@ class ReviewFiles {
                : copy_of(session_.task, reviewed_.directory, history.back().verdict->report);
   }
 
-  std::string section(const Stage& stage, std::optional<ledger::ReviewKind> kind) {
+  std::string section(const Stage& stage, const ReviewKinds& kinds) {
     std::string diff;
     Strings notes;
     Strings requests;
@@ -155,10 +157,12 @@ class ReviewFiles {
       append(notes, mapped(carry.notes, single_line));
     }
     std::string spec_report;
-    if (kind == ledger::ReviewKind::code &&
+    if (kinds == ReviewKinds{ledger::ReviewKind::code} &&
         verdicts_.standing(stage.id, ledger::ReviewKind::spec) == ledger::ReviewState::passed) {
       spec_report = spec_reports_.emplace_back(latest_report(stage.id, ledger::ReviewKind::spec));
     }
+    auto earlier = mapped(kinds, [&](auto kind) { return latest_report(stage.id, kind); });
+    std::erase(earlier, "");
     const auto tid = ledger::review_id(stage.id);
     return templates_.render(
         "templates/context/review-stage.md",
@@ -170,7 +174,7 @@ class ReviewFiles {
          {"FOLDED_INTO", state_.progress(stage.id).folded_into},
          {"REQUESTS", join(text::as_code(requests), ", ")},
          {"SPEC_REPORT", spec_report},
-         {"EARLIER_REPORT", kind ? latest_report(stage.id, *kind) : ""},
+         {"EARLIER_REPORT", join(earlier, "`, `")},
          {"NOTES", text::bullets(notes)}});
   }
 
@@ -220,14 +224,16 @@ std::string launch_prompt(const Task& task, const TaskState& state, const Stage&
 }
 
 std::string reviewer_prompt(Session& session, const TaskState& state, const ReviewSubject& reviewed,
-                            ledger::ReviewKind kind, bool is_last, const ExtraInstructions& extra) {
+                            std::optional<ledger::ReviewKind> kind, bool is_last, const ExtraInstructions& extra) {
+  const auto kinds = kind ? ReviewKinds{*kind}
+                          : ReviewKinds{ledger::ReviewKind::spec, ledger::ReviewKind::code};
   ReviewFiles review_files(session, state, reviewed);
-  review_files.write(kind);
+  review_files.write(kinds);
   Strings blocks;
   for (const auto& id : reviewed.stages) {
-    blocks.push_back(block_form(session.task, id, kind));
+    append(blocks, mapped(kinds, [&](auto one) { return block_form(session.task, id, one); }));
   }
-  const bool is_spec = kind == ledger::ReviewKind::spec;
+  const bool is_spec = kind != ledger::ReviewKind::code;
   auto values = common_values(session.task, reviewed.directory, extra);
   values.merge(review_files.background());
   values["BLOCKS"] = join(blocks, "\n\n");
@@ -236,8 +242,9 @@ std::string reviewer_prompt(Session& session, const TaskState& state, const Revi
   values["BUDGET"] = state.plan.risk == plan::Risk::strict ? "" : "yes";
   values["LAST"] = is_last ? "yes" : "";
   values["SPEC_REPORTS"] = text::bullets(review_files.spec_reports());
+  const auto* role = is_spec ? "spec" : "code";
   return review_files.templates().render(
-      is_spec ? "prompts/roles/spec-reviewer.md" : "prompts/roles/code-reviewer.md", values);
+      fmt::format("prompts/roles/{}-reviewer.md", kind ? role : "combined"), values);
 }
 
 std::string test_ruling_prompt(Session& session, const TaskState& state,
@@ -254,7 +261,7 @@ std::string test_ruling_prompt(Session& session, const TaskState& state,
 std::string debugger_prompt(Session& session, const TaskState& state, const ReviewSubject& reviewed,
                             const Strings& feedback, const ExtraInstructions& extra) {
   ReviewFiles review_files(session, state, reviewed);
-  review_files.write(std::nullopt);
+  review_files.write({});
   auto values = common_values(session.task, reviewed.directory, extra);
   values["FEEDBACK"] = copies_of(session.task, reviewed.directory, feedback);
   return review_files.templates().render("prompts/roles/debugger.md", values);

@@ -199,7 +199,7 @@ std::vector<ReviewBlock> parse_review_blocks(std::string_view answer,
       faults.push_back(fmt::format("line {}: {}", raw.line, error.message));
     }
   }
-  if (const auto missing = reader.unanswered(); expected.kind && !missing.empty()) {
+  if (const auto missing = reader.unanswered(); expected.needs_every_stage && !missing.empty()) {
     faults.push_back("a block is missing for " + quoted_list(missing, missing.size()));
   } else if (blocks.empty() && faults.empty()) {
     faults.emplace_back("there is no review block");

@@ -23,6 +23,7 @@ struct ExpectedBlocks {
   /// With a kind, there must be one block of it for each of the stages. Without, as from a
   /// person, any of the stages may have a block of either kind.
   std::optional<ledger::ReviewKind> kind;
+  bool needs_every_stage = kind.has_value();
 };
 
 /// All of the blocks or none: a missing, repeated, empty, nested or unknown one is refused.

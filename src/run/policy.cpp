@@ -86,6 +86,11 @@ ReviewMove move_after_failure(const RetryBudget& budget) {
   return budget.auto_spent ? ReviewMove::auto_hard_gate : ReviewMove::debug;
 }
 
+bool opens_both_phases(const ReviewStep& step) {
+  return step.kind == ReviewKind::spec &&
+         (step.move == ReviewMove::pair || step.move == ReviewMove::review);
+}
+
 ReviewStep next_step(const ReviewPosition& position) {
   if (position.first_round && !position.units.empty()) {
     return {ReviewMove::pair, ReviewKind::spec, mapped(position.units, &UnitPosition::stage)};

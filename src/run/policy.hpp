@@ -68,6 +68,9 @@ struct ReviewStep {
 
 ReviewStep next_step(const ReviewPosition& position);
 
+/// Whether the step is a phase B that phase C would follow.
+bool opens_both_phases(const ReviewStep& step);
+
 /// What follows when attempts are used up, or verification has failed: fix, debug or a gate.
 ReviewMove move_after_failure(const RetryBudget& budget);
 

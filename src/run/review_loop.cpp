@@ -130,6 +130,8 @@ void skip_last_review(Session& session, const TaskState& state, const std::strin
 bool review_stages(Session& session, const Run& run, const Strings& stages, Fixing fixing) {
   // A directive answers a dispute from before this run, not one from a reviewer who has read it.
   auto unread_directive = run.options.directive;
+  // Only once: a reviewer who leaves a phase out is asked for that one alone.
+  bool may_combine = true;
   while (true) {
     const auto state = session.task.load();
     session.user->emit(totals_of(state));
@@ -145,6 +147,13 @@ bool review_stages(Session& session, const Run& run, const Strings& stages, Fixi
                       .commit = commit_to_judge(session, state, step.stages),
                       .kind = step.kind,
                       .directive = run.options.directive};
+    if (state.plan.review_mode == plan::ReviewMode::combined && opens_both_phases(step) &&
+        std::exchange(may_combine, false)) {
+      round.kind.reset();
+      review_round(session, run, round);
+      unread_directive.clear();
+      continue;
+    }
     switch (step.move) {
       case ReviewMove::pair:
         review_in_parallel(session, run, round);

@@ -49,6 +49,8 @@ class ReviewerRun {
   [[nodiscard]] const std::string& subject() const { return activity_.subject(); }
   [[nodiscard]] const std::string& worker() const { return choice_.worker; }
 
+  void set_variable(const std::string& name, const std::string& value) { env_.variables[name] = value; }
+
   DispatchResult ask(std::string prompt, std::string step) {
     return send(
         session_, run_.options.limits, activity_,
@@ -93,7 +95,7 @@ std::vector<review::ReviewBlock> blocks_of(Session& session, const ReviewerRun& 
     }
   }
   return review::parse_review_blocks(reply.text,
-                                     {session.task.key().id(), round.stages, round.kind});
+                                     {session.task.key().id(), round.stages, round.kind, true});
 }
 
 std::string summary_of(const std::vector<review::ReviewBlock>& blocks) {
@@ -108,6 +110,15 @@ std::string summary_of(const std::vector<review::ReviewBlock>& blocks) {
   return join(parts, "; ");
 }
 
+void announce_verdicts(User& user, const std::vector<review::ReviewBlock>& blocks) {
+  for (const auto kind : ledger::review_kinds) {
+    const auto given = filtered(blocks, [&](const auto& block) { return block.kind == kind; });
+    if (!given.empty()) {
+      user.emit(events::ReviewEnded{std::string(ledger::review_kind_names[kind]), summary_of(given)});
+    }
+  }
+}
+
 }  // namespace
 
 void review_round(Session& session, const Run& run, const ReviewRound& round) {
@@ -115,12 +126,14 @@ void review_round(Session& session, const Run& run, const ReviewRound& round) {
                        round.kind == ledger::ReviewKind::spec ? agents::Role::spec_reviewer
                                                               : agents::Role::code_reviewer,
                        round.stages, round.commit);
+  const std::string phases(round.kind ? ledger::review_kind_names[*round.kind] : "B C");
+  reviewer.set_variable("OKSTRA_PHASES", phases);
   prompts::ExtraInstructions extra{.directive = round.directive};
   for (int attempt = 1;; ++attempt) {
     const auto dispatched =
         reviewer.ask(prompts::reviewer_prompt(session, reviewer.state(), reviewer.reviewed(),
                                               round.kind, round.last, extra),
-                     fmt::format("reviewing, phase {}", ledger::review_kind_names[round.kind]));
+                     "reviewing, phase " + replace_all(phases, " ", " and "));
     std::vector<review::ReviewBlock> blocks;
     try {
       blocks = blocks_of(session, reviewer, round, dispatched.reply);
@@ -143,10 +156,9 @@ void review_round(Session& session, const Run& run, const ReviewRound& round) {
                         {.reviewer = reviewer.worker(),
                          .model = dispatched.model,
                          .fallback_from = dispatched.fallback_from,
-                         .parallel = round.parallel,
+                         .parallel = round.parallel || !round.kind,
                          .last = round.last});
-    session.user->emit(events::ReviewEnded{std::string(ledger::review_kind_names[round.kind]),
-                                           summary_of(blocks)});
+    announce_verdicts(*session.user, blocks);
     return;
   }
 }

@@ -10,7 +10,8 @@ namespace okstra::run {
 struct ReviewRound {
   Strings stages;
   Oid commit;
-  ledger::ReviewKind kind = ledger::ReviewKind::spec;
+  /// With none, the code reviewer answers for both. A phase that it leaves out stays missing.
+  std::optional<ledger::ReviewKind> kind = ledger::ReviewKind::spec;
   bool parallel = false;
   bool last = false;
   std::string directive;
