@@ -124,8 +124,8 @@ std::string continued_plan_text(std::string_view earlier, const Strings& dropped
   }
   auto stages = before.stages;
   append(stages, added);
-  auto text = front_matter_text(continued_settings(earlier, before, more)) + '\n' +
-              stage_map_text(stages);
+  auto text =
+      front_matter_text(continued_settings(earlier, before, more)) + '\n' + stage_map_text(stages);
   for (const auto& stage : stages) {
     text += fmt::format("\n## Stage {}\n\n{}\n", stage.id, trim(stage.text));
   }
@@ -133,8 +133,11 @@ std::string continued_plan_text(std::string_view earlier, const Strings& dropped
 }
 
 bool plan_quotes_request(std::string_view plan, std::string_view request) {
-  return plan::canonical_text(plan).find(trim(plan::canonical_text(
-             prompts::word_for_word(request)))) != std::string::npos;
+  Diagnostics ignored;
+  const auto document = text::read_document(plan, Reporter("", ignored), text::Wrapping::kept);
+  return document && std::ranges::any_of(document->fences, [&](const auto& fence) {
+           return trim(fence.content) == trim(request);
+         });
 }
 
 }  // namespace okstra::analysis

@@ -1,169 +1,165 @@
-#include "agents/worker_choice.hpp"
+#include "app/do_request.hpp"
+
+#include "analysis/written_plans.hpp"
+#include "app/request_planner.hpp"
 #include "app/run_choices.hpp"
-#include "app/run_task.hpp"
 #include "app/status.hpp"
-#include "contracts/contract.hpp"
-#include "git/settings.hpp"
 #include "handoff/push.hpp"
 #include "prompts/brief_file.hpp"
-#include "prompts/task_folder.hpp"
-#include "util/unicode.hpp"
 
 namespace okstra::app {
 namespace {
 
 // Each step first looks at what the task has already, so that the same command resumes.
 
-/// The implementer plans too, in every role that nothing else fills.
-analysis::AnalysisOptions planners(Context& context, const RunRequest& request) {
-  const auto& config = context.settings();
-  auto options = request.analysis_options(context);
-  options.default_worker =
-      run::Run{request.options}.worker_for(config, agents::Role::implementer).worker;
-  if (options.workers.empty() && !git::is_set(config, Setting::role_worker, "analyser")) {
-    options.workers = {options.default_worker};
-  }
-  return options;
-}
-
-std::optional<analysis::LatestReport> finished_planning(const Task& task) {
-  const auto folder = task.task_dir(task.load());
-  return task.exists() && !analysis::awaits_report(folder, analysis::planning_type)
-             ? analysis::latest_report(folder, analysis::planning_type)
-             : std::nullopt;
-}
-
-analysis::LatestReport run_planning(Context& context, Session& session,
-                                    const prompts::InstructionRequest& request,
-                                    const analysis::AnalysisOptions& options) {
-  drive(context, [&] { analysis::run_analysis(session, request, options); });
-  if (auto report = finished_planning(session.task)) {
-    return std::move(*report);
-  }
-  throw refusal("the planning's report has gone").hint("repeat this command");
-}
-
-bool is_held_up(const analysis::LatestReport& plan) {
-  return plan.verdict == contracts::blocked_token || !plan.blocking_items().empty();
-}
-
-Error questions_of(const analysis::LatestReport& plan) {
-  const auto questions = mapped(plan.blocking_items(), [](const auto& item) {
-    return fmt::format("{}: {}", item.id, single_line(item.statement));
-  });
-  return decision("the planning needs your answers: see '{}'", plan.path.native())
-      .with_details(questions)
-      .hint("repeat this on a terminal, or with --clarification-response FILE");
-}
-
-Path plan_for_request(Context& context, Session& session, const RunRequest& request,
-                      const std::string& words) {
-  // With nobody to do the work, nothing is written.
-  auto options = planners(context, request);
-  run::preflight_before_planning(session);
-  const auto brief = prompts::write_request_brief(session.workspace, session.task.key(), words);
-  context.user().tell(
-      fmt::format("task {}, from the brief {}", session.task.key().text(), brief.native()));
-  auto planning = request.instruction_request(context);
-  planning.type = analysis::planning_type;
-  planning.brief = brief;
-
-  auto plan = finished_planning(session.task);
-  // Answers come in a file, or are written into the report itself.
-  if (!plan ||
-      (is_held_up(*plan) && (options.clarification_response || plan->blocking_items().empty()))) {
-    plan = run_planning(context, session, planning, options);
-  }
-  options.resume_clarification = true;
-  while (is_held_up(*plan)) {
-    if (!context.user().confirm("The planning has questions. Answer them now?")) {
-      throw questions_of(*plan);
-    }
-    plan = run_planning(context, session, planning, options);
-  }
-  return plan->path;
-}
-
-/// Nothing if the approval that the task has still stands, or is of a file in another clone.
-std::optional<Path> plan_to_approve(Context& context, Session& session, const RunRequest& request,
-                                    const std::string& words) {
-  const auto& task = session.task;
-  team::fetch_rows(session.workspace, task);
-  const auto status = read_status(session.workspace, task);
-  if (!status.state.approval) {
-    return plan_for_request(context, session, request, words);
-  }
-  const auto& approval = *status.state.approval;
-  const auto plan = ledger::plan_path(task, approval);
-  if (plan.filename() != prompts::report_name) {
-    throw refusal("task '{}' belongs to another plan, '{}'", task.key().text(), plan.native())
-        .hint("give this request its own key with --task GROUP/ID");
-  }
-  // This refuses another request under the same key.
-  prompts::write_request_brief(session.workspace, task.key(), words);
-  if (status.verified && session.workspace.branch_tip(task.branches().result()).empty()) {
-    throw refusal("task '{}' is finished, and its branch is gone", task.key().text())
-        .hint("to ask for the same again, give it a new key with --task GROUP/ID");
-  }
-  if (approval.elsewhere) {
-    return std::nullopt;
-  }
-  const bool has_lapsed = status.approval == Approval::lapsed && !status.verified;
-  return has_lapsed || !ledger::has_consent(task, approval.snapshot) ? std::optional(plan)
-                                                                     : std::nullopt;
-}
-
-}  // namespace
-
-RunOutcome do_request(Context& context, std::string words, RunRequest request) {
-  stage::forbid_to_workers(context.host(), "start a run");
-  auto& user = context.user();
-  // A wrong flag is refused now, and not after all the work.
-  const auto handoff = checked_options(context, request.handoff);
-  context.warn_of_settings();
+/// A wrong flag is refused now, and not after all the work.
+handoff::HandoffOptions checked_handoff(Context& context, const RunRequest& request) {
+  auto handoff = checked_options(context, request.handoff);
   prompts::check_request(context.workspace(), request.instruction_request(context));
   const auto destination =
       handoff::choose_destination(context.workspace(), {}, handoff.remote, handoff.base);
   if (!handoff.branch.empty()) {
     handoff::check_branch_name(context.workspace(), destination, handoff.branch);
   }
-  if (trim(words).empty()) {
-    words = user.ask("What is to be done?", "").value_or("");
-  }
-  if (trim(words).empty()) {
-    throw misuse("there is no request")
-        .hint("say what you want, as in: git okstra do \"add a --json flag\"");
-  }
-  auto& approval = request.approval;
-  const Task task(context.git().location().common_dir,
-                  approval.key.resolve("do", prompts::id_for_request(words)));
-  approval.key.task = task.key().text();
-  auto session = context.session(task);
-  settle_choices(session, request.options, request.instructions.language);
-  context.ensure_gates();
+  return handoff;
+}
 
-  if (const auto plan = plan_to_approve(context, session, request, words)) {
-    user.tell("the plan is " + plan->native());
-    approval.file = *plan;
-    approve_with_consent(context, stage::prepare_approval(session.workspace, approval), approval);
-  } else if (task.load().approved().elsewhere) {
-    user.tell(fmt::format("task {} has a plan that another clone approved", task.key().text()));
-    approve_with_consent(context, stage::recorded_approval(session.workspace, task), approval);
+void refuse_to_take_over(Session& session, const TaskStatus& status) {
+  const auto& task = session.task;
+  const auto plan = ledger::plan_path(task, status.state.approved());
+  if (!is_plan_of_request(plan, task.key())) {
+    throw refusal("task '{}' belongs to another plan, '{}'", task.key().text(), plan.native())
+        .hint("give this request its own key with --task GROUP/ID")
+        .hint("or add to that task: git okstra fix \"...\" --task {}", task.key().text());
+  }
+  if (status.verified && session.workspace.branch_tip(task.branches().result()).empty()) {
+    throw refusal("task '{}' is finished, and its branch is gone", task.key().text())
+        .hint("give this request a new key with --task GROUP/ID");
+  }
+}
+
+/// Whether the approved plan is for these words. Otherwise they are new, and continue the task.
+bool is_approved_for(Session& session, const ledger::Approved& approval, const DoRequest& request,
+                     const RequestText& asked) {
+  auto& workspace = session.workspace;
+  if (prompts::has_brief_for(workspace, asked.key, asked.text()) ||
+      analysis::plan_quotes_request(
+          ledger::approved_bytes(session.task, approval, ledger::snapshot_name::plan),
+          asked.text())) {
+    return true;
+  }
+  const bool is_named = request.run.approval.key.names_task();
+  if (is_named && fs::exists(prompts::brief_file(workspace, asked.key))) {
+    return false;
+  }
+  if (is_named) {
+    session.user->warn(
+        "the task's brief is not here, so these words are taken for the request that it was "
+        "planned from");
+  }
+  // This refuses another request that happens to give the same key.
+  prompts::write_request_brief(workspace, asked.key, asked.brief);
+  return true;
+}
+
+void approve_new_plan(Context& context, Session& session, const DoRequest& request,
+                      const RequestText& asked) {
+  RequestPlanner planner(context, session, request, asked);
+  auto approval = request.run.approval;
+  if (request.quick) {
+    approval.added_commands.post.clear();  // They are in the plan.
+  }
+  for (approval.file = planner.plan();;) {
+    context.user().tell("the plan is " + approval.file.native());
+    auto pending = stage::prepare_approval(session.workspace, approval);
+    // That a quick change may touch any file is meant, and the approval shows it.
+    std::erase_if(pending.warnings, [&](const auto& line) {
+      return line.ends_with("[stage-files]") && approval.file.filename() != prompts::report_name;
+    });
+    const auto change = seek_consent(context, pending, approval,
+                                     request.quick ? Showing::stages : Showing::revisable);
+    if (!change) {
+      record_with_consent(context, pending, approval);
+      return;
+    }
+    approval.file = planner.revised(*change);
+  }
+}
+
+/// Gets a yes again if the plan was edited since, or was approved in another clone.
+void renew_approval(Context& context, Session& session, const DoRequest& request,
+                    const TaskStatus& status) {
+  const auto& task = session.task;
+  const auto& approved = status.state.approved();
+  if (!request.revise.empty() && !was_revised_with(task, request.revise)) {
+    throw refusal("the plan of '{}' is approved, so --revise comes too late", task.key().text())
+        .hint("ask for more: git okstra do {} --task {}", shell_quote(request.revise),
+              task.key().text());
+  }
+  auto approval = request.run.approval;
+  if (request.quick) {
+    approval.added_commands.post.clear();
+  }
+  approval.file = ledger::plan_path(task, approved);
+  if (approved.elsewhere) {
+    context.user().tell(
+        fmt::format("task {} has a plan that another clone approved", task.key().text()));
+  } else if ((status.approval == Approval::lapsed && !status.verified) ||
+             !ledger::has_consent(task, approved.snapshot)) {
+    context.user().tell("the plan is " + approval.file.native());
+  } else {
+    return;
+  }
+  const auto pending = approved.elsewhere ? stage::recorded_approval(session.workspace, task)
+                                          : stage::prepare_approval(session.workspace, approval);
+  seek_consent(context, pending, approval, Showing::stages);
+  record_with_consent(context, pending, approval);
+}
+
+}  // namespace
+
+RunOutcome do_request(Context& context, DoRequest request) {
+  stage::forbid_to_workers(context.host(), "start a run");
+  check_do_flags(request);
+  auto& run = request.run;
+  const auto handoff = checked_handoff(context, run);
+  context.warn_of_settings();
+  const auto asked = read_request_text(context, request);
+  auto session = context.session({context.git().location().common_dir, asked.key});
+  const auto& task = session.task;
+  team::fetch_rows(session.workspace, task);
+  const auto status = read_status(session.workspace, task);
+  if (status.state.approval) {
+    refuse_to_take_over(session, status);
+  }
+  const bool is_approved =
+      status.state.approval && is_approved_for(session, *status.state.approval, request, asked);
+  run.approval.key.task = task.key().text();
+  settle_choices(session, run.options, run.instructions.language);
+  if (run.options.executor.empty()) {
+    complete_executor(context, run);
+    settle_choices(session, run.options, run.instructions.language);
+  }
+  context.ensure_gates();
+  if (is_approved) {
+    renew_approval(context, session, request, status);
+  } else {
+    approve_new_plan(context, session, request, asked);
   }
 
   // Planning and approval can take long enough for another tool to replace the hooks.
   context.restore_gates(context.git());
   auto outcome = implement_plan(
       context, session,
-      prompts::draft_instructions(session.workspace, request.instruction_request(context)),
-      request.options);
+      prompts::draft_instructions(session.workspace, run.instruction_request(context)),
+      run.options);
   const auto* verification = std::get_if<Verification>(&outcome);
   if (verification == nullptr || !verification->outcome.passed) {
     return outcome;
   }
-  user.warn_of(session.task.load().all<ledger::Verified>().back()->warnings);
-  user.tell("verified; take the result with: git merge " + task.branches().result());
-  return hand_off(context, {task.key().text(), handoff, request.options});
+  context.user().warn_of(task.load().all<ledger::Verified>().back()->warnings);
+  context.user().tell("verified; take the result with: git merge " + task.branches().result());
+  return hand_off(context, {task.key().text(), handoff, run.options});
 }
 
 }  // namespace okstra::app

@@ -55,10 +55,10 @@ using RunOutcome = std::variant<Rendered, PartlyDone, Verification, Analysed, Ha
 /// that can start or resume as it is gets no question.
 void complete_request(Context& context, RunRequest& request);
 
-RunOutcome run_task(Context& context, RunRequest request);
+/// Asks which worker is to implement, if nothing says so and somebody can answer.
+void complete_executor(Context& context, RunRequest& request);
 
-/// Plans, approves, implements and hands off what the words ask for, resuming where it stopped.
-RunOutcome do_request(Context& context, std::string words, RunRequest request);
+RunOutcome run_task(Context& context, RunRequest request);
 
 /// Takes the session's approved plan as far as the options allow.
 RunOutcome implement_plan(Context& context, Session& session,

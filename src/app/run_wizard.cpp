@@ -1,6 +1,7 @@
 #include "agents/worker_choice.hpp"
 #include "app/run_task.hpp"
 #include "contracts/rules.hpp"
+#include "git/settings.hpp"
 #include "prompts/brief_file.hpp"
 #include "prompts/project_home.hpp"
 #include "prompts/task_folder.hpp"
@@ -33,6 +34,22 @@ class Wizard {
       request_.approval.file = ask_for_file("The approved plan:", newest(plans()));
       ask_for_stage();
       ask_for_executor();
+    }
+  }
+
+  void ask_for_executor() {
+    if (!request_.options.executor.empty() || request_.render_only) {
+      return;
+    }
+    const auto worker_list = agents::list_workers(workspace_.config());
+    const auto usable =
+        mapped(filtered(worker_list.workers, [](const auto& worker) { return !worker.problem; }),
+               &agents::ListedWorker::name);
+    // With nobody to choose from, the run itself says how to get a worker.
+    if (!usable.empty()) {
+      const auto& usual = worker_list.roles.front().choice.worker;
+      request_.options.executor = choose(fmt::format("The executor ({}):", join(usable, ", ")),
+                                         usable, usual.empty() ? usable.front() : usual);
     }
   }
 
@@ -158,22 +175,6 @@ class Wizard {
     request_.options.stage = stage == every_stage ? "" : stage;
   }
 
-  void ask_for_executor() {
-    if (!request_.options.executor.empty() || request_.render_only) {
-      return;
-    }
-    const auto worker_list = agents::list_workers(workspace_.config());
-    const auto usable =
-        mapped(filtered(worker_list.workers, [](const auto& worker) { return !worker.problem; }),
-               &agents::ListedWorker::name);
-    // With nobody to choose from, the run itself says how to get a worker.
-    if (!usable.empty()) {
-      const auto& usual = worker_list.roles.front().choice.worker;
-      request_.options.executor = choose(fmt::format("The executor ({}):", join(usable, ", ")),
-                                         usable, usual.empty() ? usable.front() : usual);
-    }
-  }
-
   Context& context_;
   RunRequest& request_;
   Workspace& workspace_ = context_.workspace();
@@ -185,6 +186,13 @@ class Wizard {
 void complete_request(Context& context, RunRequest& request) {
   if (context.user().can_answer() && !request.approval.yes) {
     Wizard(context, request).complete();
+  }
+}
+
+void complete_executor(Context& context, RunRequest& request) {
+  if (context.user().can_answer() && !request.approval.yes &&
+      !git::is_set(context.settings(), Setting::role_worker, "implementer")) {
+    Wizard(context, request).ask_for_executor();
   }
 }
 

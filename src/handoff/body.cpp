@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "prompts/brief_file.hpp"
 #include "text/markdown_write.hpp"
 #include "util/regex.hpp"
 
@@ -70,10 +71,16 @@ std::string under_heading(std::string_view title, const std::string& text) {
 
 std::string reason_for_change(const contracts::Brief& brief, std::string_view plan) {
   // A brief with no outcome is a request as it was typed, and its context is for the planner.
-  const auto said = brief.desired_outcome.empty() ? brief.source_material
+  const auto said = brief.desired_outcome.empty() ? prompts::request_of(brief)
                                                   : brief.context + "\n\n" + brief.desired_outcome;
+  if (brief.source_type == prompts::issue_source) {
+    return fmt::format("{}\n\nCloses {}", text::escaped_prose(first_line(said)),
+                       text::escaped_prose(brief.ticket_id));
+  }
   if (const auto words = parsed(said)) {
-    if (auto reason = prose_in(*words, words->whole()); !reason.empty()) {
+    if (auto reason = brief.source_type == prompts::plan_source ? reason_in_plan(*words)
+                                                                : prose_in(*words, words->whole());
+        !reason.empty()) {
       return reason;
     }
   }

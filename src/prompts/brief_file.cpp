@@ -139,10 +139,17 @@ std::string word_for_word(std::string_view request) {
   return text::code_block(request.substr(0, request.find_last_not_of("\r\n") + 1), "text");
 }
 
+std::string request_of(const contracts::Brief& brief) {
+  Diagnostics ignored;
+  const auto material =
+      text::read_document(brief.source_material, Reporter("", ignored), text::Wrapping::kept);
+  const bool is_fenced = material && material->fences.size() == 1 && material->paragraphs.empty();
+  return std::string(trim(is_fenced ? material->fences.front().content : brief.source_material));
+}
+
 bool has_brief_for(const Workspace& workspace, const TaskKey& key, std::string_view request) {
   const auto file = brief_file(workspace, key);
-  return fs::exists(file) && trim(parse_brief(load_brief(file)).source_material) ==
-                                 decoded_file(word_for_word(request), "the request");
+  return fs::exists(file) && request_of(parse_brief(load_brief(file))) == trim(request);
 }
 
 Path write_request_brief(Workspace& workspace, const TaskKey& key, contracts::Brief brief) {
@@ -155,7 +162,8 @@ Path write_request_brief(Workspace& workspace, const TaskKey& key, contracts::Br
   if (const auto folder = plan::folder_below(workspace.location().top, fs::current_path());
       !folder.empty()) {
     brief.context += fmt::format(
-        "\n\nThe request was made in the folder {}, and its paths may start there. A plan's paths and "
+        "\n\nThe request was made in the folder {}, and its paths may start there. A plan's paths "
+        "and "
         "commands start at the top of the repository.",
         text::code_span(folder));
   }

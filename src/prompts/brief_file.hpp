@@ -10,6 +10,10 @@
 
 namespace okstra::prompts {
 
+/// The `source-type` of a request that is a plan from elsewhere, and of one that is an issue.
+inline constexpr std::string_view plan_source = "plan";
+inline constexpr std::string_view issue_source = "issue";
+
 /// What a brief says to its readers, and okstra does not read back.
 struct BriefNotes {
   std::map<std::string, std::string> reasons;  ///< Why a lens matters, by its name.
@@ -25,6 +29,9 @@ Path write_brief(Workspace& workspace, const contracts::Brief& brief, const Brie
 
 /// The same for a request, which is the brief's source material, under this key.
 Path write_request_brief(Workspace& workspace, const TaskKey& key, contracts::Brief brief);
+
+/// The source material of a brief that was read, out of its fence.
+std::string request_of(const contracts::Brief& brief);
 
 /// Whether the key has a brief, and that holds the request word for word.
 bool has_brief_for(const Workspace& workspace, const TaskKey& key, std::string_view request);

@@ -224,9 +224,10 @@ std::string launch_prompt(const Task& task, const TaskState& state, const Stage&
 }
 
 std::string reviewer_prompt(Session& session, const TaskState& state, const ReviewSubject& reviewed,
-                            std::optional<ledger::ReviewKind> kind, bool is_last, const ExtraInstructions& extra) {
-  const auto kinds = kind ? ReviewKinds{*kind}
-                          : ReviewKinds{ledger::ReviewKind::spec, ledger::ReviewKind::code};
+                            std::optional<ledger::ReviewKind> kind, bool is_last,
+                            const ExtraInstructions& extra) {
+  const auto kinds =
+      kind ? ReviewKinds{*kind} : ReviewKinds{ledger::ReviewKind::spec, ledger::ReviewKind::code};
   ReviewFiles review_files(session, state, reviewed);
   review_files.write(kinds);
   Strings blocks;

@@ -31,7 +31,8 @@ struct ReviewSubject {
 
 /// With no kind, the reviewer answers for both.
 std::string reviewer_prompt(Session& session, const TaskState& state, const ReviewSubject& reviewed,
-                            std::optional<ledger::ReviewKind> kind, bool is_last, const ExtraInstructions& extra);
+                            std::optional<ledger::ReviewKind> kind, bool is_last,
+                            const ExtraInstructions& extra);
 
 /// For the one stage of `reviewed`, which is not done yet, and whose implementer has this request.
 std::string test_ruling_prompt(Session& session, const TaskState& state,

@@ -49,7 +49,9 @@ class ReviewerRun {
   [[nodiscard]] const std::string& subject() const { return activity_.subject(); }
   [[nodiscard]] const std::string& worker() const { return choice_.worker; }
 
-  void set_variable(const std::string& name, const std::string& value) { env_.variables[name] = value; }
+  void set_variable(const std::string& name, const std::string& value) {
+    env_.variables[name] = value;
+  }
 
   DispatchResult ask(std::string prompt, std::string step) {
     return send(
@@ -114,7 +116,8 @@ void announce_verdicts(User& user, const std::vector<review::ReviewBlock>& block
   for (const auto kind : ledger::review_kinds) {
     const auto given = filtered(blocks, [&](const auto& block) { return block.kind == kind; });
     if (!given.empty()) {
-      user.emit(events::ReviewEnded{std::string(ledger::review_kind_names[kind]), summary_of(given)});
+      user.emit(
+          events::ReviewEnded{std::string(ledger::review_kind_names[kind]), summary_of(given)});
     }
   }
 }
@@ -167,6 +170,7 @@ review::ReviewBlock rule_on_tests(Session& session, const Run& run, const std::s
                                   const std::string& request) {
   const ReviewRound round{{stage}, session.task.load().progress(stage).start.base};
   ReviewerRun reviewer(session, run, agents::Role::spec_reviewer, round.stages, round.commit);
+  reviewer.set_variable("OKSTRA_PHASES", "B");
   const auto dispatched = reviewer.ask(
       prompts::test_ruling_prompt(session, reviewer.state(), reviewer.reviewed(), request),
       "ruling on tests");

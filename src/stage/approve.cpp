@@ -145,7 +145,7 @@ void revive_dropped_stages(PendingApproval& pending, const TaskState& state) {
 
 void release_stages_that_leave(PendingApproval& pending, const TaskState& state) {
   pending.row.left = filtered(state.planned_ids(), [&](const auto& id) {
-    return !state.is(ledger::Status::untouched, id) &&
+    return !state.is(ledger::Status::untouched, id) && !state.progress(id).is_task_fix() &&
            std::ranges::count(pending.snapshot.plan.stages, id, &Stage::id) == 0;
   });
   for (const auto& id : pending.row.left) {

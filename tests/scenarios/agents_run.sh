@@ -83,6 +83,60 @@ implements_and_reviews() {
   assert_lacks "$OUT" '{"type"'
 }
 
+# From `init` to a verified branch with one command and one answer, where there is one agent.
+does_a_small_change() {
+  local agent plan='{"title": "Greet", "chosen": "file", "options": [{"name": "file", "summary": "Plain"},
+    {"name": "script", "summary": "Flexible"}], "stages": [{"id": "1", "title": "Greet",
+    "files": ["greeting.txt"], "steps": ["Write it."], "post": ["test -s greeting.txt"]}]}'
+  start_model
+  for agent in "${AGENTS[@]}"; do
+    [[ $agent == "$1" ]] || git config --global --unset "okstra.worker.$agent.path"
+  done
+  script_model <<EOF
+when step .plan.
+say $(jq -c . <<<"$plan")
+when You are the implementer
+write greeting.txt Hello, world
+say Done.
+when its spec reviewer too
+$(passing_review B)\n$(passing_review C | cut -c 5-)
+when You are the spec reviewer
+$(passing_review B)
+when You are the code reviewer
+$(passing_review C)
+EOF
+  small_change quick --quick
+  assert_equal "$(dispatches .role)" 'implementer code-reviewer'
+  small_change planned
+  assert_equal "$(dispatches .role | xargs -n 1 | sort | xargs)" \
+    'code-reviewer implementer lead spec-reviewer'
+  # Each conversation opens with a request that has no tool's result yet.
+  assert_equal "$(jq -s 'map(select(.tool_results == [])) | length' "$MODEL_DIR/requests.jsonl")" 6
+}
+
+# small_change REPOSITORY FLAG...
+small_change() {
+  new_repository "$1"
+  write test.sh 'test -s README.md'
+  commit_all 'Have a test'
+  git okstra init
+  expect 0 python3 "$SOURCE_DIR/tests/scenarios/lib/terminal.py" 'Approve?' y -- \
+    git okstra 'do' 'Greet the world' --task demo/greeting "${@:2}"
+  assert_equal "$(git show "$RESULT:greeting.txt")" 'Hello, world'
+}
+
+test_a_small_change_takes_two_calls_of_claude_or_four() {
+  does_a_small_change claude
+}
+
+test_a_small_change_takes_two_calls_of_codex_or_four() {
+  does_a_small_change codex
+}
+
+test_a_small_change_takes_two_calls_of_gemini_or_four() {
+  does_a_small_change gemini
+}
+
 test_claude_implements_a_stage_and_reviews_it_without_writing() {
   implements_and_reviews claude
 }

@@ -47,6 +47,15 @@ test_a_fix_that_was_cut_short_after_its_pass_is_not_made_twice() {
   assert_equal "$(calls implementer)" 2
 }
 
+test_a_fix_stays_when_the_plan_is_approved_again() {
+  finished_by_crew
+  expect 0 git okstra fix 'Mend it'
+  expect 0 git okstra approve plan.md --yes --setup true
+  assert_lacks "$ERR" 'leaves the plan'
+  expect 0 git okstra run
+  assert_equal "$(git show "$RESULT:1.txt" | xargs)" '1 fixed'
+}
+
 test_a_fix_keeps_to_the_files_of_the_task() {
   finished_by_crew
   script <<<'implement() { echo stray >stray; }'

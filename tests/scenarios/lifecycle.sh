@@ -38,7 +38,7 @@ follow() {
 
 # Runs `do`, which a worker is to kill by the id in $SANDBOX/pid.
 killed_do() {
-  expect 137 sh -c "echo \$\$ >'$SANDBOX/pid'; exec git-okstra do '$REQUEST' --yes"
+  expect 137 sh -c "echo \$\$ >'$SANDBOX/pid'; exec git-okstra do '$REQUEST' --yes --thorough"
 }
 
 ask_in_the_plan() {
@@ -228,9 +228,10 @@ test_do_refuses_before_it_writes_and_takes_over_no_other_task() {
   assert_equal "$(git status --porcelain)" ''
   assert_equal "$(calls)" 0
 
-  expect 0 git okstra 'do' "$REQUEST" --yes
+  expect 3 git okstra 'do' "$REQUEST"
   expect 1 git okstra 'do' 'Say goodbye' --task $KEY --yes
   assert_contains "$ERR" 'already holds another brief'
+  expect 0 git okstra 'do' "$REQUEST" --yes
   git merge -q okstra/$KEY/result
   expect 0 git okstra clean --task $KEY
   expect 1 git okstra 'do' "$REQUEST" --yes

@@ -1,3 +1,4 @@
+#include "app/do_request.hpp"
 #include "cli/commands.hpp"
 #include "cli/run_flags.hpp"
 
@@ -13,13 +14,8 @@ Exit complete_and_run(const Call& call, app::RunRequest request) {
   return view::print(call.out, app::run_task(call.context, std::move(request)));
 }
 
-struct DoRequest {
-  Strings words;
-  app::RunRequest run;
-};
-
 /// Those of `run`, less the ones that choose a phase or what it starts from, and of `handoff`.
-std::vector<Parameter> do_parameters(DoRequest& request) {
+std::vector<Parameter> do_parameters(app::DoRequest& request) {
   const Strings settled{"--task-type",
                         "--task-brief",
                         "--render-only",
@@ -31,12 +27,21 @@ std::vector<Parameter> do_parameters(DoRequest& request) {
                         "--implementation-option"};
   auto of_run = run_parameters(request.run);
   std::erase_if(of_run, [&](const Parameter& flag) { return contains(settled, flag.names); });
-  return combined({{{.names = "REQUEST",
-                     .help = "What is to be done",
-                     .target = request.words,
-                     .repeats = true}},
-                   of_run,
-                   handoff_parameters(request.run.handoff)});
+  return combined(
+      {{{.names = "REQUEST",
+         .help = "What is to be done",
+         .target = request.words,
+         .repeats = true},
+        {"--quick", "No planner: one stage, the project's tests, and one review", request.quick},
+        {"--thorough", "Have the request analysed, and the plan checked", request.thorough},
+        {"--revise", "Plan again with this change, before the approval", request.revise, "TEXT"},
+        {"--from", "Start from a Markdown plan, or a folder of them (- for stdin)", request.from,
+         "FILE"},
+        {"--issue", "Start from this GitHub issue, by number or URL", request.issue, "N"},
+        {"--files", "With --quick, all that may change (default: anything)",
+         comma_list(request.files), "PATHS"}},
+       of_run,
+       handoff_parameters(request.run.handoff)});
 }
 
 }  // namespace
@@ -59,14 +64,11 @@ Command render_bundle_command() {
 }
 
 Command do_command() {
-  const auto request = std::make_shared<DoRequest>();
+  const auto request = std::make_shared<app::DoRequest>();
   return {.summary = "Take a request to a verified branch and a pull request, with one approval",
           .example = "git okstra do \"add a --json flag\"",
           .parameters = do_parameters(*request),
-          .run = [request](const Call& call) {
-            return view::print(
-                call.out, app::do_request(call.context, join(request->words, " "), request->run));
-          }};
+          .run = calling(app::do_request, request)};
 }
 
 }  // namespace okstra::cli

@@ -9,6 +9,7 @@
 #   viewer         whom gh is logged in as
 #   permissions    {login: admin, maintain, write, triage or read}
 #   requests       pull requests, in GraphQL's field names, each with its `threads` and `reviews`
+#   issues         each with its number, title and body
 #   checks, statuses   as the REST API gives them
 #   page_size      the most items in a page, so that short lists are paged too
 #   faults         see github_fail

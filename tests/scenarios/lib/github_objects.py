@@ -92,6 +92,13 @@ class Site:
                 )
             return self.pull_request(own[number - 1])
 
+        def issue(number: int) -> Object:
+            for stored in self.state.get("issues", []):
+                if stored["number"] == number:
+                    url = f"https://{HOST}/{name}/issues/{number}"
+                    return {"__typename": "Issue", "id": url, "url": url, "state": "OPEN", **stored}
+            raise FieldError("NOT_FOUND", f"Could not resolve to an issue with the number of {number}.")
+
         def many(states: list[str] | None = None, **arguments: Any) -> Object:
             names = [key for key in ("headRefName", "baseRefName") if arguments.get(key)]
             found = [
@@ -116,6 +123,7 @@ class Site:
             "defaultBranchRef": lambda: {"name": self.git(name, "symbolic-ref", "--short", "HEAD")},
             "isFork": parent is not None,
             "parent": lambda: parent and self.repository(parent),
+            "issueOrPullRequest": issue,
             "pullRequest": one,
             "pullRequests": many,
             **dict.fromkeys(("isPrivate", "hasIssuesEnabled", "hasWikiEnabled"), False),

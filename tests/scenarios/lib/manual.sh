@@ -27,11 +27,12 @@ write_stage() {
 }
 
 pass_reviews() {
-  local kind=C tid
-  [[ $OKSTRA_ROLE != spec-reviewer ]] || kind=B
-  for tid in $OKSTRA_TIDS; do
-    printf '<<<REVIEW fid=%s tid=%s phase=%s verdict=PASS>>>\nFine.\n<<<END>>>\n' \
-      "$OKSTRA_FID" "$tid" "$kind"
+  local phase tid
+  for phase in $OKSTRA_PHASES; do
+    for tid in $OKSTRA_TIDS; do
+      printf '<<<REVIEW fid=%s tid=%s phase=%s verdict=PASS>>>\nFine.\n<<<END>>>\n' \
+        "$OKSTRA_FID" "$tid" "$phase"
+    done
   done
 }
 
@@ -72,6 +73,20 @@ set_up_README.kr() { skipped_test; }
 set_up_proof() { skipped_test; }
 set_up_stages() { approved_greeter; }
 set_up_agents() { greeter; }
+
+lower_slugs() {
+  echo 'module.exports = (text) => text.trim().toLowerCase();' >slug.js
+  echo "test('lowers', () => equal(slug('A'), 'a'));" >>test/slug.test.js
+  echo 'COMMIT: Make slugs lower case'
+}
+
+set_up_do() {
+  skipped_test
+  git checkout -q .
+  git okstra init
+  # shellcheck disable=SC2016  # The worker expands it.
+  scripted_worker agent 'if [[ $OKSTRA_ROLE == implementer ]]; then lower_slugs; else pass_reviews; fi'
+}
 
 set_up_gates() {
   stray_file

@@ -1,4 +1,4 @@
-#include "app/run_task.hpp"
+#include "app/do_request.hpp"
 #include "app/stage_commands.hpp"
 #include "run/review_loop.hpp"
 #include "support/catch.hpp"
@@ -31,7 +31,7 @@ struct EmptyWorld {
 
 TEST_CASE("a worker may neither start a run nor open a fix stage") {
   EmptyWorld world({"OKSTRA_ROLE=implementer"});
-  CHECK(mentions(failure_of([&] { do_request(world.context, "more", {}); }),
+  CHECK(mentions(failure_of([&] { do_request(world.context, {.words = {"more"}}); }),
                  "a worker may not start a run"));
   CHECK(mentions(failure_of([&] { fix_stage(world.context, {}); }), "a worker may not open a fix"));
 }
@@ -41,7 +41,7 @@ TEST_CASE("a wrong request is refused before any process starts") {
   CHECK(mentions(failure_of([&] { widen_stage(world.context, {.words = {"a.c"}}); }),
                  "needs a reason"));
   CHECK(mentions(failure_of([&] {
-                   do_request(world.context, "more", {.handoff = {.template_file = "pr.md"}});
+                   do_request(world.context, {.run = {.handoff = {.template_file = "pr.md"}}});
                  }),
                  "there is no pull request template '/project/pr.md'"));
   CHECK(world.runner.processes.empty());
