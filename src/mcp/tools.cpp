@@ -77,6 +77,7 @@ Exit run_stage_done(app::Context& context, const Value& given, view::Printer& ou
   request.options.message = message;
   request.options.identifiers = given["identifiers"].texts();
   request.options.notes = given["notes"].texts();
+  request.go_on = given["next"].flag();
   return view::print(out, app::finish_stage(context, request));
 }
 
@@ -137,6 +138,7 @@ const std::vector<Tool>& all_tools() {
         {"message", text, "The commit message for the work that is not committed yet"},
         {"identifiers", texts, "Names that later stages will use"},
         {"notes", texts, "What later stages must know"},
+        {"next", flag, "Then start the next stage or, after the last, integrate and verify"},
         task_argument,
         worktree_argument},
        run_stage_done}};

@@ -57,6 +57,11 @@ test_an_agent_takes_a_stage_from_start_to_done() {
   assert_equal "$(git -C "$worktree" log -1 --format=%s)" 'Write `$(it)`'
   assert_equal "$(jq -c .notes "$STATE"/carry/*.json)" '["--force"]'
   assert_equal "$(states)" 'done ready'
+
+  write "$(git okstra stage start 2)/b.txt" last
+  call stage_done '{"stage": "2", "message": "End it", "next": true}'
+  assert_equal "$(answer 1 '"\(.isError) \(.structuredContent.verification.commit)"')" \
+    "false $(git rev-parse okstra/plans/plan/result)"
 }
 
 test_the_stateless_revision_lists_the_tools_and_proves_a_change() {
@@ -96,7 +101,7 @@ test_no_tool_and_no_argument_does_what_only_a_person_may() {
   assert_equal "$(answer 9 .structuredContent.patch)" ''
   # Whoever adds an argument has to ask here whether it decides for a person.
   assert_equal "$(answer 10 '[.tools[].inputSchema.properties | keys[]] | unique | join(" ")')" \
-    'budget identifiers message notes paths range require stage stat task worktree'
+    'budget identifiers message next notes paths range require stage stat task worktree'
   assert_equal "$(footprint)" "$before"
 
   call stage_done '{"message": "Multiply", "notes": ["Okstra-Changes-Tests: adds - it multiplies"]}'
