@@ -2,10 +2,10 @@
 // What reviewers and proofs say about a change, and at which line of which file.
 
 /**
- * @typedef {{ path: string, line: number }} Place The line is 0 for the file as a whole.
+ * @typedef {{ path: string, line: number }} FilePlace The line is 0 for the file as a whole.
  *
  * @typedef {object} Note
- * @property {Place | null} place As its author wrote it.
+ * @property {FilePlace | null} place As its author wrote it.
  * @property {DiffFile} [file] If the change has that file.
  * @property {'old' | 'new'} side Which version of the file the line is of.
  * @property {string} kind
@@ -39,7 +39,7 @@ const wordsOf = (tokens) => tokens.map((token) => (typeof token === 'string' ? t
  * The first `path:line` of a text, or else the first of the files that it names.
  * @param {string} text
  * @param {string[]} paths Those that are known, which may have any character. The longest first.
- * @returns {Place | null}
+ * @returns {FilePlace | null}
  */
 function placeIn(text, paths) {
   /** @type {(path: string, end: number) => boolean} */
@@ -63,7 +63,7 @@ function placeIn(text, paths) {
  * @param {string[]} paths
  */
 function pointsOf(review, paths) {
-  /** @type {{ place: Place | null, text: Tokens }[]} */
+  /** @type {{ place: FilePlace | null, text: Tokens }[]} */
   const points = [];
   let goesOn = false;
   for (const block of topElements(review)) {
@@ -158,7 +158,7 @@ function proofNotes({ kept, noticed }, files) {
   }));
 }
 
-/** @param {Place} place */
+/** @param {FilePlace} place */
 const placeName = ({ path, line }) => (line > 0 ? `${path}:${line}` : path);
 
 /**

@@ -1,7 +1,7 @@
 // @ts-check
 // What a change's tests prove.
 
-/** @type {Record<Proof['verdict'], string>} */
+/** @type {Record<Proof['verdict'], 'good' | 'warn' | 'bad'>} */
 const PROOF_TONES = { proven: 'good', 'no-code': 'good', unproven: 'warn', weakened: 'bad', failing: 'bad' };
 
 /** @param {BrokenTest} test */
