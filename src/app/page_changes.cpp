@@ -51,8 +51,10 @@ std::vector<PageChange> page_changes(Session& session, const TaskState& state,
   std::erase_if(changes, [&](const PageChange& change) {
     return change.files.empty() && state.is(ledger::Status::released, change.stage);
   });
-  if (result_proof && !(ids.size() == 1 && !changes.empty() && changes.front().proof &&
-                        changes.front().proof->tree == result_proof->tree)) {
+  const auto shows_result = [&](const PageChange& change) {
+    return ids.size() == 1 && change.proof && change.proof->tree == result_proof->tree;
+  };
+  if (result_proof && std::ranges::none_of(changes, shows_result)) {
     changes.push_back(change_of_result(session.workspace.git(), *result_proof));
   }
   return changes;

@@ -22,6 +22,21 @@ in_browser() {
     "$SOURCE_DIR/tests/scenarios/browser/harness.js" "$CHROMIUM" "$@"
 }
 
+# start_watch [FLAG...]: $SANDBOX/path then names the page.
+start_watch() {
+  git-okstra view --watch "$@" >"$SANDBOX/path" &
+  WATCH=$!
+  trap 'kill "$WATCH"' EXIT
+  await "[ -s '$SANDBOX/path' ]"
+}
+
+end_watch() {
+  trap - EXIT
+  kill "$WATCH"
+  wait "$WATCH"
+  grep -q '"watched":false' "$(<"$SANDBOX/path")"
+}
+
 test_a_finished_task_shows_its_record_as_text_and_by_keyboard() {
   hire_crew
   small_plan 'review_mode: end-loaded' 1 2:1 3:2 >"$SANDBOX/plan"
@@ -103,13 +118,23 @@ END
   in_browser notesAtLines "$(git okstra view)" "$HOSTILE"
 }
 
-test_the_proof_of_a_result_stands_in_the_diff_of_the_whole() {
+test_a_run_can_be_watched_and_its_results_proof_stands_in_the_diff_of_the_whole() {
   hire_crew
   write_calculator
   plan_text $'approved: true\nproof: report' '1;;calc.sh,tests/;sh tests/all.sh' '2;;2.txt' >plan.md
   commit_and_approve
   (enter start 1 && add_vacuous_double && stage_done -m Double)
+  start_watch
+  # The worker goes on only once the page has its edit.
+  script <<'END'
+implement() {
+  echo under-way >2.txt
+  timeout 60 sh -c "until grep -q +under-way '$(<"$SANDBOX/path")'; do sleep 0.1; done"
+}
+END
   expect 0 git okstra run
+  assert_lacks "$ERR" warning
+  end_watch
   in_browser wholeResult "$(git okstra view)"
 }
 
@@ -145,22 +170,16 @@ test_every_kind_of_file_reads_sensibly_and_stays_text() {
 }
 
 test_a_watched_page_follows_the_edits_and_keeps_the_readers_place_in_ten_thousand_lines() {
-  local worktree watch page=$SANDBOX/page.html
+  local worktree
   crew_with_plan '' 1 2
   expect 2 git okstra view --watch -o -
   assert_contains "$ERR" "'--watch' needs a file"
   worktree=$(git okstra stage start 1)
   git okstra stage start 2
   seq -f 'line %g' 10000 >"$worktree/1.txt"
-  git-okstra view --watch -o "$page" >"$SANDBOX/path" &
-  watch=$!
-  # shellcheck disable=SC2064 # The variable is gone by then.
-  trap "kill $watch 2>/dev/null || true" EXIT
-  await "[ -s '$SANDBOX/path' ]"
+  start_watch -o "$SANDBOX/page.html"
   in_browser watchedPage "$(<"$SANDBOX/path")" "$worktree"
-  kill "$watch"
-  wait "$watch"
-  grep -q '"watched":false' "$page"
+  end_watch
 }
 
 test_two_hundred_stages_fit_a_phone_and_a_desk() {

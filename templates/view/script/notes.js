@@ -113,7 +113,7 @@ function addReviewNotes(stage, review, diffOf) {
   const isOutdated = stage.reviews.some(({ phase, round }) => phase === review.phase && round > review.round);
   for (const { place, text } of pointsOf(review.text, paths)) {
     // The rest of a review that asks for nothing is in the stage's panel.
-    if (!place && !objects) continue;
+    if (!place?.line && !objects) continue;
     const diff = (place && judged.find(({ files }) => fileNamed(files, place.path))) || home;
     const file = place && judged.length > 0 ? fileNamed(diff.files, place.path) : undefined;
     diff.notes.push({

@@ -71,6 +71,7 @@ skipped_test() {
 set_up_README() { skipped_test; }
 set_up_README.kr() { skipped_test; }
 set_up_proof() { skipped_test; }
+set_up_page() { approved_greeter; }
 set_up_stages() { approved_greeter; }
 set_up_agents() { greeter; }
 
