@@ -130,12 +130,13 @@ test_a_run_can_be_watched_and_its_results_proof_stands_in_the_diff_of_the_whole(
 implement() {
   echo under-way >2.txt
   timeout 60 sh -c "until grep -q +under-way '$(<"$SANDBOX/path")'; do sleep 0.1; done"
+  cp "$(<"$SANDBOX/path")" "$SANDBOX/midway.html"
 }
 END
   expect 0 git okstra run
   assert_lacks "$ERR" warning
   end_watch
-  in_browser wholeResult "$(git okstra view)"
+  in_browser wholeResult "$(git okstra view)" "$SANDBOX/midway.html"
 }
 
 test_every_kind_of_file_reads_sensibly_and_stays_text() {

@@ -12,6 +12,14 @@
 namespace okstra::view {
 namespace {
 
+/// Less its log and its last activity, whose paths are nothing to other people.
+Value live_worker_data(const Value& worker) {
+  return worker.is_null() ? Value()
+                          : Value::object({{"role", worker["role"]},
+                                           {"name", worker["name"]},
+                                           {"elapsed_seconds", worker["elapsed_seconds"]}});
+}
+
 class StageGatherer {
  public:
   StageGatherer(const app::TaskStatus& status, EventSink& user)
@@ -49,6 +57,7 @@ class StageGatherer {
                                {"covers", covered_stages(progress)},
                                {"scope", stage.files},
                                {"commands", stage.post}});
+    data.set("worker", live_worker_data(standing["worker"]));
     data.set("text", block_tokens(stage.text));
     data.set("carry", progress.status == ledger::Status::done
                           ? or_fault([&] { return carry_data(progress.done); })

@@ -116,6 +116,8 @@ function stageDetails(stage, dispatches, goTo, diffLink) {
       el('h3', {}, el('b', {}, stage.id), ' ', stage.title)),
     el('dl', {},
       fact('State', stage.state, stage.remark && muted(` · ${stage.remark}`)),
+      fact('At work', stage.worker && [`${stage.worker.role} ${stage.worker.name}`,
+        muted(` · for ${formatDuration(Math.max(1, stage.worker.elapsed_seconds) * 1000)}`)]),
       fact('Fixes', stage.fixes && stageLink(stage.fixes), stage.reason),
       fact('Fixes', stage.covers.length > 0 && ['the whole task: ', ...stage.covers.map(stageLink)]),
       fact('After', stage.depends_on.filter((id) => id !== stage.fixes).map(stageLink)),

@@ -67,6 +67,7 @@
  * @property {'waiting' | 'ready' | 'started' | 'done' | 'dropped'} state
  * @property {string} remark
  * @property {string} branch
+ * @property {{ role: string, name: string, elapsed_seconds: number } | null} worker Who is at work on it.
  * @property {{ B: string, C: string } | null} standing Of its reviews, if it needs any.
  * @property {string[]} depends_on
  * @property {string} fixes The stage that it fixes, if it is a fix.

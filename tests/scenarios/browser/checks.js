@@ -85,6 +85,8 @@ async function candidates(page, hostile) {
   assert.equal(await textOf(page, '[aria-sort=descending]'), 'Severity');
   await page.getByRole('button', { name: 'Effort' }).click();
   assert.equal(await order(), '2|1|3');
+  await page.reload();
+  assert.equal(await order(), '2|1|3');
   assertHas(await textOf(page, '#candidates'), [hostile]);
   await assertOnlyText(page, hostile);
   await assertBothSchemes(page);
@@ -99,6 +101,7 @@ async function answers(page, answer, file) {
   assert.ok(await page.getByRole('button', { name: 'Export answers' }).isDisabled());
   await tabTo(page, 'textarea');
   await page.keyboard.insertText(answer);
+  await page.reload();
   assert.equal(await textOf(page, '[role=status]'), '1 of 2 answered');
   await tabTo(page, '.primary');
   const [download] = await Promise.all([page.waitForEvent('download'), page.keyboard.press('Enter')]);

@@ -2,7 +2,7 @@
 // What view.sh checks of the diffs, their notes, and a page that is watched.
 
 const assert = require('node:assert/strict');
-const { writeFileSync } = require('node:fs');
+const { copyFileSync, writeFileSync } = require('node:fs');
 const {
   textOf, selectedStage, assertHas, nextPaint, openEverything, assertOnlyText, assertFits, assertBothSchemes,
 } = require('./looks.js');
@@ -47,11 +47,16 @@ async function notesAtLines(page, hostile) {
   assertHas(await textOf(page, '.note:focus'), ['adds']);
 }
 
-/** @param {Tab} page */
-async function wholeResult(page) {
+/** @type {(page: Tab, midway: string) => Promise<void>} */
+async function wholeResult(page, midway) {
   assert.equal(await textOf(page, '.change h3'), '1 Part 1|2 Part 2|The whole result');
   assert.equal(await textOf(page, '[data-key="change 2"] .file code'), '2.txt');
   assert.equal(await whereIs(page, 'No test fails'), 'change , file calc.sh, /6');
+
+  // The same file as it was during the run.
+  copyFileSync(midway, new URL(page.url()));
+  await page.reload();
+  assertHas(await textOf(page, '.panel'), ['At work', 'implementer crew']);
 }
 
 /** @type {(page: Tab, hostile: string) => Promise<void>} */
