@@ -123,7 +123,8 @@ function resumeReading() {
     const details = target instanceof Element && target.closest('summary')?.parentElement;
     if (details instanceof HTMLDetailsElement) reading.opened[keyOf(details)] = !details.open;
   });
-  addEventListener('pagehide', storeReading);
+  // `pagehide` may come only after the next page has started, and phones may send nothing else.
+  for (const type of ['beforeunload', 'pagehide']) addEventListener(type, storeReading);
 
   recallOpened(document.body);
   for (const box of document.querySelectorAll('textarea')) {
