@@ -28,7 +28,7 @@ struct WorkerLogs {
   std::vector<LogPart> parts;
 };
 
-/// Reads what the workers that this clone has started have printed, oldest dispatch first.
+/// Reads what this clone's workers have printed: those that have ended, and then the live ones.
 class LogsReader {
  public:
   LogsReader(Context& context, LogsRequest request);

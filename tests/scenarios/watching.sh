@@ -257,6 +257,7 @@ test_nothing_to_stop_or_to_show_is_said_plainly() {
   expect 1 git okstra stop 1 --directive words
   assert_contains "$ERR" 'git okstra run --stage 1 --directive'
   expect 2 git okstra stop --directive words
+  expect 2 git okstra stop 1 --directive ' '
   expect 2 git okstra stop 9
   expect 2 git okstra logs 9
   expect 0 git okstra logs -f
