@@ -19,9 +19,9 @@ test_a_command_that_cannot_start_uses_no_attempt_in_any_role() {
   assert_contains "$ERR" "'gone' could not start: exited with 127"
   assert_contains "$ERR" okstra.worker.gone.command
   git config okstra.worker.gone.command ./README.md
-  expect 3 git okstra run --reviewer gone
+  expect 3 git okstra run --executor crew --reviewer gone
   assert_contains "$ERR" "'gone' could not start: exited with 126"
-  expect 0 git okstra run
+  expect 0 git okstra run --reviewer crew
   assert_equal "$(outcomes implementer)" 'not-started 1 answered 1'
   assert_equal "$(outcomes spec-reviewer)" 'not-started 1 answered 1'
 }
