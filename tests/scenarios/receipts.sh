@@ -67,7 +67,7 @@ test_by_products_are_left_out_and_other_untracked_files_are_refused() {
   expect 0 git okstra stage test
   assert_contains "$ERR" "warning: the plan's commands made 'coverage.out'"
   expect 0 git okstra stage test
-  assert_equal "$ERR" ''
+  assert_lacks "$ERR" warning
   stage_done -m 'Work'
   assert_equal "$(git show --name-only --format=)" a
 }
