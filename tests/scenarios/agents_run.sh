@@ -87,7 +87,7 @@ implements_and_reviews() {
 does_a_small_change() {
   local agent plan='{"title": "Greet", "chosen": "file", "options": [{"name": "file", "summary": "Plain"},
     {"name": "script", "summary": "Flexible"}], "stages": [{"id": "1", "title": "Greet",
-    "files": ["greeting.txt"], "steps": ["Write it."], "post": ["test -s greeting.txt"]}]}'
+    "files": ["greeting.txt", "test.sh"], "steps": ["Write it."], "post": ["test -s greeting.txt"]}]}'
   start_model
   for agent in "${AGENTS[@]}"; do
     [[ $agent == "$1" ]] || git config --global --unset "okstra.worker.$agent.path"
@@ -97,6 +97,7 @@ when step .plan.
 say $(jq -c . <<<"$plan")
 when You are the implementer
 write greeting.txt Hello, world
+write test.sh test -s README.md && grep -q world greeting.txt
 say Done.
 when its spec reviewer too
 $(passing_review B)\n$(passing_review C | cut -c 5-)
