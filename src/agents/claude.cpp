@@ -177,7 +177,7 @@ class Claude final : public Adapter {
     }
     switch (retry_reply(event).outcome) {
       case Outcome::model_unavailable:
-        return !choice.fallback.empty();
+        return !choice.fallback.empty() || !choice.fallback_workers.empty();
       case Outcome::no_service:
       case Outcome::not_started:
         return event["attempt"].integer() > enough_attempts && !model_spoke(events);

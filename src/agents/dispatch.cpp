@@ -9,6 +9,7 @@
 #include "agents/output.hpp"
 #include "agents/worker.hpp"
 #include "git/status.hpp"
+#include "util/clock.hpp"
 #include "util/job.hpp"
 
 namespace okstra::agents {
@@ -54,6 +55,9 @@ Reply within_limits(Reply reply, const ProcessResult& result) {
   if (result.ending == Ending::timed_out || result.ending == Ending::flooded) {
     reply.outcome = result.ending == Ending::timed_out ? Outcome::timed_out : Outcome::failed;
     reply.cause = result.describe();
+    reply.text.clear();
+  } else if (result.ending == Ending::idle) {
+    reply.outcome = Outcome::idle;
     reply.text.clear();
   }
   return reply;
@@ -148,6 +152,12 @@ std::string program_of(const Config& config, const WorkerChoice& choice) {
 Reply dispatch_worker(const Config& config, const Dispatch& dispatch) {
   const auto worker = find_worker(config, dispatch.choice.worker);
   auto process = process_for(config, dispatch);
+  const auto idle_limit =
+      std::min(git::setting_seconds(config, Setting::idle_timeout), longest_timeout);
+  // An agent reports each step, but a command may well print nothing before its answer.
+  if (worker.command.empty() || git::is_set(config, Setting::idle_timeout)) {
+    process.idle_limit = idle_limit;
+  }
   if (dispatch.log.has_parent_path()) {
     make_directories(dispatch.log.parent_path());
   }
@@ -155,6 +165,9 @@ Reply dispatch_worker(const Config& config, const Dispatch& dispatch) {
                    ? ask_agent(config.host(), worker, *worker.agent, dispatch, std::move(process))
                    : ask_command(config.host(), worker, dispatch, std::move(process));
   reply.program = program_name(worker);
+  if (reply.outcome == Outcome::idle) {
+    reply.cause = "was silent for " + format_duration(idle_limit);
+  }
   return reply;
 }
 

@@ -16,11 +16,12 @@ enum class Outcome {
   no_credit,
   no_service,  ///< The network or the provider is down.
   not_started,
+  idle,         ///< It printed nothing for `okstra.idleTimeout`.
   interrupted,  ///< Only in the ledger: a person or a signal ended it, or its run.
 };
-inline constexpr auto outcome_names =
-    names_of<Outcome>("answered", "failed", "timed-out", "rate-limited", "no-login",
-                      "model-unavailable", "no-credit", "no-service", "not-started", "interrupted");
+inline constexpr auto outcome_names = names_of<Outcome>(
+    "answered", "failed", "timed-out", "rate-limited", "no-login", "model-unavailable", "no-credit",
+    "no-service", "not-started", "idle", "interrupted");
 
 /// Whether the worker had its turn, as it has not when its service was out.
 inline bool counts_as_attempt(std::optional<Outcome> outcome) {

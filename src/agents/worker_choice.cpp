@@ -39,27 +39,48 @@ std::string worker_for(const Config& config, Role role, const WorkerFlags& flags
   return first_installed(config, role);
 }
 
-}  // namespace
+/// `okstra.role.<role>.fallback` names workers, and any other word of it is a model.
+struct Fallbacks {
+  std::string model;
+  Strings workers;
+};
 
-WorkerChoice choose_worker(const Config& config, Role role, const WorkerFlags& flags) {
-  const auto worker = find_worker(config, worker_for(config, role, flags));
+Fallbacks fallbacks_of(const Config& config, Role role) {
+  const auto names = worker_names(config);
+  Fallbacks fallbacks;
+  for (auto value : git::setting_values(config, Setting::role_fallback, role_names[role])) {
+    auto spaced = value;
+    std::ranges::replace(spaced, ',', ' ');
+    const auto words = filtered(split(spaced, ' '), [](const auto& word) { return !word.empty(); });
+    const auto others = filtered(words, [&](const auto& word) { return !contains(names, word); });
+    if (others.size() == words.size()) {
+      fallbacks.model = std::move(value);
+      continue;
+    }
+    if (others.size() > 1) {
+      throw misuse("'{}' may name one model beside its workers, but {} are no workers",
+                   git::setting_key(Setting::role_fallback, role_names[role]), quoted_list(others))
+          .hint("the workers are {}", quoted_list(names));
+    }
+    fallbacks.model = others.empty() ? fallbacks.model : others.front();
+    append_new(fallbacks.workers,
+               filtered(words, [&](auto& word) { return contains(names, word); }));
+  }
+  return fallbacks;
+}
+
+WorkerChoice default_choice(const Config& config, Role role, const std::string& name) {
+  const auto* agent = worker_problem(config, name) ? nullptr : find_worker(config, name).agent;
   // A command under an agent's name stands in for it, and is told the same models.
-  const auto* agent = worker.agent != nullptr ? worker.agent : find_adapter(worker.name);
+  agent = agent != nullptr ? agent : find_adapter(name);
   auto choice = agent != nullptr ? agent->defaults(role) : WorkerChoice{};
   choice.role = role;
-  choice.worker = worker.name;
-  // Models that were configured for one worker mean nothing to another.
-  if (const auto usual = role_setting(config, role, Setting::role_worker);
-      usual.empty() || usual == worker.name) {
-    for (const auto& [part, setting] : {std::pair{&choice.model, Setting::role_model},
-                                        {&choice.effort, Setting::role_effort},
-                                        {&choice.upgrade, Setting::role_upgrade},
-                                        {&choice.fallback, Setting::role_fallback}}) {
-      const auto value = role_setting(config, role, setting);
-      *part = value.empty() ? *part : value;
-    }
-  }
-  if (const auto named = flags.models.find(worker.name);
+  choice.worker = name;
+  return choice;
+}
+
+WorkerChoice with_flags(WorkerChoice choice, const WorkerFlags& flags) {
+  if (const auto named = flags.models.find(choice.worker);
       named != flags.models.end() && !named->second.empty()) {
     choice.model = named->second;
   }
@@ -67,6 +88,31 @@ WorkerChoice choose_worker(const Config& config, Role role, const WorkerFlags& f
     choice.fallback.clear();
   }
   return choice;
+}
+
+}  // namespace
+
+WorkerChoice choose_worker(const Config& config, Role role, const WorkerFlags& flags) {
+  auto choice =
+      default_choice(config, role, find_worker(config, worker_for(config, role, flags)).name);
+  const auto fallbacks = fallbacks_of(config, role);
+  // Models that were configured for one worker mean nothing to another.
+  if (const auto usual = role_setting(config, role, Setting::role_worker);
+      usual.empty() || usual == choice.worker) {
+    for (const auto& [part, value] :
+         {std::pair{&choice.model, role_setting(config, role, Setting::role_model)},
+          {&choice.effort, role_setting(config, role, Setting::role_effort)},
+          {&choice.upgrade, role_setting(config, role, Setting::role_upgrade)},
+          {&choice.fallback, fallbacks.model}}) {
+      *part = value.empty() ? *part : value;
+    }
+  }
+  for (const auto& name : fallbacks.workers) {
+    if (name != choice.worker) {
+      choice.fallback_workers.push_back(with_flags(default_choice(config, role, name), flags));
+    }
+  }
+  return with_flags(std::move(choice), flags);
 }
 
 WorkerList list_workers(const Config& config) {

@@ -29,6 +29,7 @@ struct WorkerChoice {
   std::string effort;
   std::string upgrade;   ///< The model for a second attempt or a fix; empty keeps `model`.
   std::string fallback;  ///< The model to use when `model` is unavailable; empty for none.
+  std::vector<WorkerChoice> fallback_workers;  ///< Who takes over when its service refuses it.
 };
 
 /// What the command line says about a role's worker; each part may be empty.

@@ -106,6 +106,12 @@ RoleChoices choose_roles(const Config& config, std::string_view type,
     roles.analysers.push_back(agents::choose_worker(config, agents::Role::analyser,
                                                     {.worker = name, .models = options.models}));
   }
+  // An analyser that took over from another would have two votes.
+  const auto voters = mapped(roles.analysers, &agents::WorkerChoice::worker);
+  for (auto& analyser : roles.analysers) {
+    std::erase_if(analyser.fallback_workers,
+                  [&](const auto& other) { return contains(voters, other.worker); });
+  }
   const auto usual =
       options.default_worker.empty() ? roles.analysers.front().worker : options.default_worker;
   const auto worker_for = [&](agents::Role role, const std::string& model) {

@@ -17,6 +17,8 @@ constexpr auto setting_rows = [] {
       {Setting::command_timeout, "okstra.commandTimeout", seconds, "1800",
        "How long one command of a plan may take"},
       {Setting::history, "okstra.history", history, "merge", "The commits of a pull request"},
+      {Setting::idle_timeout, "okstra.idleTimeout", seconds, "1800",
+       "How long a worker may print nothing"},
       {Setting::notify, "okstra.notify", text, "",
        "A command that is told when a run ends or needs a person"},
       {Setting::proof, "okstra.proof", proof_level, "",
@@ -26,7 +28,7 @@ constexpr auto setting_rows = [] {
        "How long one fetch or push of the tasks' state may take"},
       {Setting::role_effort, "okstra.role.<role>.effort", text, "", "A role's effort"},
       {Setting::role_fallback, "okstra.role.<role>.fallback", text, "",
-       "The model to use when the first is unavailable"},
+       "The workers that take over from a role's own, and a model for when its own is unavailable"},
       {Setting::role_model, "okstra.role.<role>.model", text, "", "A role's model"},
       {Setting::role_upgrade, "okstra.role.<role>.upgrade", text, "",
        "The model for a second attempt or a fix"},
@@ -192,6 +194,10 @@ Strings setting_words(const Config& config, Setting setting, std::string_view na
     append(all, *words);
   }
   return all;
+}
+
+Strings setting_values(const Config& config, Setting setting, std::string_view name) {
+  return config.all(setting_key(setting, name));
 }
 
 Strings configured_workers(const Config& config) {

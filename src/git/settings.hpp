@@ -13,6 +13,7 @@ enum class Setting {
   branch_prefix,
   command_timeout,
   history,
+  idle_timeout,
   notify,
   proof,
   remote,
@@ -71,6 +72,9 @@ std::string setting_text(const Config& config, Setting setting, std::string_view
 bool setting_flag(const Config& config, Setting setting);
 std::chrono::seconds setting_seconds(const Config& config, Setting setting);
 Strings setting_words(const Config& config, Setting setting, std::string_view name);
+
+/// Every value of the key, in the order of the files.
+Strings setting_values(const Config& config, Setting setting, std::string_view name);
 
 /// Each `<name>` that has a key under `okstra.worker`.
 Strings configured_workers(const Config& config);

@@ -136,6 +136,7 @@ struct Dispatched {
   std::string model;
   std::string upgraded_from;
   std::string fallback_from;
+  std::string took_over_from;  ///< The role's own worker, for a fallback worker.
   int attempt = 1;
   std::string outcome;
   std::string cause;

@@ -140,6 +140,7 @@ void fields(auto& field, Dispatched& row) {
   field("model", row.model);
   field("upgraded_from", row.upgraded_from);
   field("fallback_from", row.fallback_from);
+  field("took_over_from", row.took_over_from);
   field("attempt", row.attempt);
   field("outcome", row.outcome);
   field("cause", row.cause);

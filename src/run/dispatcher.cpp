@@ -1,9 +1,12 @@
 #include "run/dispatcher.hpp"
 
 #include "agents/worker.hpp"
+#include "git/status.hpp"
 #include "prompts/stage_context.hpp"
 #include "run/live/presence.hpp"
 #include "run/outside/watch.hpp"
+#include "run/resumption.hpp"
+#include "run/service_failures.hpp"
 #include "util/clock.hpp"
 #include "util/job.hpp"
 #include "util/signals.hpp"
@@ -15,10 +18,6 @@ using namespace std::chrono_literals;
 
 constexpr std::chrono::seconds first_pause = 2s;
 constexpr std::chrono::seconds longest_pause = 10min;
-
-std::string choice_label(const agents::WorkerChoice& choice) {
-  return choice.model.empty() ? choice.worker : fmt::format("{}/{}", choice.worker, choice.model);
-}
 
 /// Makes a file that no other dispatch has: "implementer-stage-2-1.log", then "...-1.2.log".
 Path new_log(const Task& task, const DispatchRequest& request) {
@@ -43,8 +42,9 @@ ledger::Dispatched row_for(const Task& task, const DispatchRequest& request,
           .worker = choice.worker,
           .program = reply.program,
           .model = choice.model,
-          .upgraded_from = request.upgraded_from,
+          .upgraded_from = dispatched.took_over_from.empty() ? request.upgraded_from : "",
           .fallback_from = dispatched.fallback_from,
+          .took_over_from = dispatched.took_over_from,
           .attempt = request.dispatch.attempt,
           .outcome = std::string(agents::outcome_names[reply.outcome]),
           .cause = reply.cause,
@@ -66,37 +66,6 @@ WatchedWorker watched_worker(const Task& task, const DispatchRequest& request) {
           task.branches().stage(stage)};
 }
 
-Error cause_and_remedy(const agents::WorkerChoice& choice, const DispatchResult& dispatched) {
-  const auto& reply = dispatched.reply;
-  const auto* agent = agents::find_adapter(reply.program);
-  switch (reply.outcome) {
-    case agents::Outcome::model_unavailable:
-      return decision("the {}'s model is unavailable ({}): {}", agents::role_names[choice.role],
-                      choice_label(choice), reply.cause)
-          .hint("name another with: git config okstra.role.{}.fallback MODEL",
-                agents::role_names[choice.role]);
-    case agents::Outcome::no_login:
-      return decision("'{}' has no valid login: {}", choice.worker, reply.cause)
-          .hint("log in{}", agent == nullptr ? " with that program"
-                                             : fmt::format(": {}", agent->info().how_to_log_in));
-    case agents::Outcome::no_credit:
-      return decision("'{}' has no credit: {}", choice.worker, reply.cause)
-          .hint("add credit to its account, or raise its spending limit");
-    case agents::Outcome::no_service:
-      return decision("'{}' cannot reach its service: {}", choice.worker, reply.cause)
-          .hint("check the network, any proxy, and the provider's status; --wait 8h sits it out");
-    case agents::Outcome::not_started:
-      return decision("'{}' could not start: {}", choice.worker, reply.cause)
-          .hint("its output is in {}", dispatched.log.native())
-          .hint("repair {}'{}'", agent == nullptr ? "" : "its installation, its own settings or ",
-                git::setting_key(agent == nullptr ? Setting::worker_command : Setting::worker_args,
-                                 choice.worker));
-    default:
-      return decision("'{}' has hit a rate limit: {}", choice.worker, reply.cause)
-          .hint("wait until it lifts, or have okstra wait with --wait 8h");
-  }
-}
-
 std::string cause_of_interruption(const Interrupted& interruption) {
   return dynamic_cast<const Cancelled*>(&interruption) != nullptr || was_asked_to_stop()
              ? "stopped with git okstra stop"
@@ -111,7 +80,12 @@ class Sending {
         limits_(limits),
         activity_(activity),
         request_(std::move(request)),
-        live_(session, request_.stages) {
+        live_(session, request_.stages),
+        lineup_(request_.dispatch.choice) {
+    while (limits.outages->is_out(lineup_.current().worker, Outages::Time::clock::now()) &&
+           lineup_.pass_over()) {
+      has_skipped_ = true;
+    }
     request_.dispatch.variables[job_mark(live_.job())] = "1";
     request_.dispatch.on_usage = [this](const agents::Usage& usage) {
       dispatched_.reply.usage = usage;
@@ -126,7 +100,10 @@ class Sending {
         if (agents::counts_as_attempt(dispatched_.reply.outcome)) {
           return dispatched_;
         }
-        make_way_for_another_try();
+        if (!make_way_for_another_try()) {
+          dispatched_.reply.outcome = agents::Outcome::timed_out;
+          return dispatched_;
+        }
       } catch (const Cancelled&) {
         const auto directive = live_.accept_stop();
         if (!directive) {
@@ -152,10 +129,19 @@ class Sending {
   void dispatch() {
     const auto& config = session_.workspace.config();
     check_budget(session_.task.load(), limits_);
-    activity_.step(request_.step, choice_label(choice()));
-    auto& reply = dispatched_.reply;
-    reply = {.program = agents::program_of(config, choice())};
+    choice() = lineup_.current();
+    dispatched_.worker = choice().worker;
     dispatched_.model = choice().model;
+    dispatched_.fallback_from = lineup_.replaced_model();
+    dispatched_.took_over_from = lineup_.replaced_worker();
+    auto& reply = dispatched_.reply;
+    if (const auto problem = agents::worker_problem(config, choice().worker);
+        problem && !dispatched_.took_over_from.empty()) {
+      reply = {.outcome = agents::Outcome::not_started, .cause = problem->message};
+      return;
+    }
+    activity_.step(request_.step, choice_label(choice()));
+    reply = {.program = agents::program_of(config, choice())};
     watch_outside(session_, watched_worker(session_.task, request_), [&] {
       request_.dispatch.log = dispatched_.log = new_log(session_.task, request_);
       live_.begin(request_.step, row_under_way());
@@ -173,41 +159,86 @@ class Sending {
     });
   }
 
-  /// Changes the model or waits, and throws RunStopped where neither helps.
-  void make_way_for_another_try() {
+  /// Returns false if the worker has had all the tries that it gets for nothing.
+  bool make_way_for_another_try() {
     const auto outcome = dispatched_.reply.outcome;
+    auto refusal = cause_and_remedy(choice(), dispatched_.reply, dispatched_.log);
     waited_ = waited_.value_or(Stopwatch());
-    const auto left = limits_.wait - waited_->elapsed();
-    if (outcome == agents::Outcome::model_unavailable && !choice().fallback.empty() &&
-        choice().fallback != choice().model) {
+    const auto next = lineup_.after(outcome);
+    if (next == NextTry::none && outcome == agents::Outcome::idle) {
+      return false;
+    }
+    const auto warn = [&](std::string_view remedy) {
+      session_.user->warn(fmt::format("{}: {}; {}", activity_.subject(), refusal.message, remedy));
+    };
+    if (next == NextTry::other_model) {
       session_.user->warn(fmt::format("{}: {} is unavailable, so {} stands in", activity_.subject(),
-                                      choice_label(choice()), choice().fallback));
-      dispatched_.fallback_from = choice().model.empty() ? "default" : choice().model;
-      choice().model = choice().fallback;
-    } else if (left > 0s && outcome != agents::Outcome::not_started) {
-      const auto sleep = std::min<std::chrono::milliseconds>(pause_, left);
-      const auto step =
-          fmt::format("{}, waiting {}", agents::outcome_names[outcome], format_duration(sleep));
-      activity_.step(step, choice_label(choice()));
-      live_.begin(step, row_under_way());
-      sleep_unless_interrupted(sleep);
-      pause_ = std::min(pause_ * 2, longest_pause);
+                                      choice_label(choice()), lineup_.current().model));
+    } else if (next == NextTry::same_again) {
+      warn("it is tried again");
+    } else if (next == NextTry::other_worker) {
+      warn(fmt::format("'{}' takes over", lineup_.current().worker));
+      limits_.outages->note(choice().worker, Outages::Time::clock::now());
+      refusals_.push_back(std::move(refusal));
     } else {
-      throw RunStopped(
-          cause_and_remedy(choice(), dispatched_).hint("then run this again; no attempt was used"));
+      refusals_.push_back(std::move(refusal));
+      wait_or_stop();
+    }
+    tell_of_edits();
+    return true;
+  }
+
+  /// Nobody is left to ask. Throws RunStopped unless it can wait, or has yet to ask the first.
+  void wait_or_stop() {
+    const auto outcome = dispatched_.reply.outcome;
+    const bool needs_repair =
+        outcome == agents::Outcome::not_started && lineup_.replaced_worker().empty();
+    const auto refusals = std::exchange(refusals_, {});
+    lineup_.start_over();
+    if (std::exchange(has_skipped_, false)) {
+      return;
+    }
+    const auto left = limits_.wait - waited_->elapsed();
+    if (left <= 0s || needs_repair) {
+      throw RunStopped(stop_for(refusals, lineup_.current()));
+    }
+    const auto sleep = std::min<std::chrono::milliseconds>(pause_, left);
+    const auto step =
+        fmt::format("{}, waiting {}", agents::outcome_names[outcome], format_duration(sleep));
+    activity_.step(step, choice_label(choice()));
+    live_.begin(step, row_under_way());
+    sleep_unless_interrupted(sleep);
+    pause_ = std::min(pause_ * 2, longest_pause);
+  }
+
+  void tell_of_edits() {
+    const auto& directory = request_.dispatch.directory;
+    if (!agents::may_edit(choice().role)) {
+      return;
+    }
+    const auto edits = git::uncommitted_paths(Git::at(session_.workspace.host(), directory));
+    if (!edits.empty()) {
+      add_to_prompt("edits.md", note_of_edits(edits, ""), "edits-left.md", "EDITS");
     }
   }
 
   /// After any that the worker has already.
   void add_directive(const std::string& words) {
+    const auto earlier =
+        read_if_present(request_.dispatch.directory / checks::context_folder / "directive.md");
+    add_to_prompt("directive.md", earlier ? *earlier + "\n\n" + words : words, "directive.md",
+                  "DIRECTIVE");
+  }
+
+  /// Writes the text into the context, and has the prompt point to it once.
+  void add_to_prompt(const std::string& name, const std::string& text, const std::string& part,
+                     const std::string& placeholder) {
     auto& dispatch = request_.dispatch;
-    const auto file = dispatch.directory / checks::context_folder / "directive.md";
-    const auto earlier = read_if_present(file);
-    prompts::put_in_context(dispatch.directory, file.filename().native(),
-                            earlier ? *earlier + "\n\n" + words : words);
-    if (!earlier) {
+    const auto file = dispatch.directory / checks::context_folder / name;
+    prompts::put_in_context(dispatch.directory, name, text);
+    if (dispatch.prompt.find(file.native()) == std::string::npos) {
       dispatch.prompt += prompts::task_templates(session_.task, session_.task.load())
-                             .render("prompts/parts/directive.md", {{"DIRECTIVE", file}});
+                             .render("prompts/parts/" + part, {{placeholder, file}});
     }
   }
 
@@ -216,7 +247,10 @@ class Sending {
   const Activity& activity_;
   DispatchRequest request_;
   LiveWork live_;
+  Lineup lineup_;
   DispatchResult dispatched_;
+  std::vector<Error> refusals_;  ///< Since the role's own worker was last asked.
+  bool has_skipped_ = false;     ///< Someone was not asked, for a refusal of another request.
   /// Counted from the first refusal: the work before it is no part of the wait.
   std::optional<Stopwatch> waited_;
   std::chrono::seconds pause_ = first_pause;

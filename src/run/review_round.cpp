@@ -47,7 +47,6 @@ class ReviewerRun {
   [[nodiscard]] const TaskState& state() const { return state_; }
   [[nodiscard]] const prompts::ReviewSubject& reviewed() const { return reviewed_; }
   [[nodiscard]] const std::string& subject() const { return activity_.subject(); }
-  [[nodiscard]] const std::string& worker() const { return choice_.worker; }
 
   void set_variable(const std::string& name, const std::string& value) {
     env_.variables[name] = value;
@@ -156,7 +155,7 @@ void review_round(Session& session, const Run& run, const ReviewRound& round) {
       continue;
     }
     review::save_review(session, reviewer.state(), blocks,
-                        {.reviewer = reviewer.worker(),
+                        {.reviewer = dispatched.worker,
                          .model = dispatched.model,
                          .fallback_from = dispatched.fallback_from,
                          .parallel = round.parallel || !round.kind,

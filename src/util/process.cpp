@@ -26,6 +26,11 @@ void throw_if_ended_early(const Process& process) {
   }
 }
 
+std::chrono::milliseconds time_left(std::optional<std::chrono::milliseconds> limit,
+                                    const Stopwatch& since) {
+  return limit ? *limit - since.elapsed() : std::chrono::milliseconds::max();
+}
+
 /// Moves bytes to and from a child until it ends or has to be ended.
 class Exchange {
  public:
@@ -62,16 +67,19 @@ class Exchange {
     receive(child_.errors, result_.err);
     const bool exited = events[0].revents != 0;
     if (!exited && milliseconds_left() == 0) {
-      result_.ending = Ending::timed_out;
+      result_.ending = time_left(process_.time_limit, stopwatch_).count() <= 0 ? Ending::timed_out
+                                                                               : Ending::idle;
     }
     return exited;
   }
 
   [[nodiscard]] int milliseconds_left() const {
-    if (!process_.time_limit) {
+    if (!process_.time_limit && !process_.idle_limit) {
       return -1;
     }
-    const auto left = (*process_.time_limit - stopwatch_.elapsed()).count();
+    const auto left = std::min(time_left(process_.time_limit, stopwatch_),
+                               time_left(process_.idle_limit, silence_))
+                          .count();
     return static_cast<int>(std::clamp<decltype(+left)>(left, 0, INT_MAX));
   }
 
@@ -101,6 +109,7 @@ class Exchange {
       }
       const std::string_view piece(buffer.data(), static_cast<std::size_t>(count));
       collected += piece;
+      silence_ = Stopwatch();
       if (log_) {
         log_.write_all(piece);
       }
@@ -114,6 +123,7 @@ class Exchange {
 
   const Process& process_;
   Stopwatch stopwatch_;
+  Stopwatch silence_;  ///< Since the last output.
   Descriptor log_;
   Child child_;
   std::string_view unsent_;
@@ -126,6 +136,8 @@ std::string ProcessResult::describe() const {
   switch (ending) {
     case Ending::timed_out:
       return "ran out of time after " + format_duration(duration);
+    case Ending::idle:
+      return "fell silent";
     case Ending::flooded:
       return fmt::format("printed more than the limit of {} MiB",
                          (out.size() + err.size()) / mebibyte);

@@ -18,6 +18,7 @@ struct Process {
   Variables variables;
   std::string input;  ///< Its standard input, which is then closed.
   std::optional<std::chrono::milliseconds> time_limit;
+  std::optional<std::chrono::milliseconds> idle_limit;  ///< For a time without any output.
   std::size_t output_limit = default_read_limit;
   Path log;                   ///< Both outputs are also appended to this file as they come.
   bool merge_output = false;  ///< Standard error goes where standard output does.
@@ -29,7 +30,7 @@ struct Process {
   std::function<bool(std::string_view)> watch;
 };
 
-enum class Ending { exited, timed_out, flooded, dismissed };
+enum class Ending { exited, timed_out, idle, flooded, dismissed };
 
 struct ProcessResult {
   Ending ending = Ending::exited;

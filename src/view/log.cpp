@@ -73,10 +73,11 @@ std::string describe(const ledger::ByProductsSeen& row) {
 
 std::string describe(const ledger::Dispatched& row) {
   const bool was_interrupted = row.outcome == agents::outcome_names[agents::Outcome::interrupted];
-  return fmt::format("{} {} {}{}: {} after {}{}{}", row.role, row.worker, row.model,
+  return fmt::format("{} {} {}{}: {} after {}{}{}{}", row.role, row.worker, row.model,
                      row.stages.empty() ? "" : " on " + join(row.stages, " "), row.outcome,
                      format_duration(std::chrono::milliseconds(row.duration_ms)),
                      row.fallback_from.empty() ? "" : ", as fallback for " + row.fallback_from,
+                     row.took_over_from.empty() ? "" : ", taking over from " + row.took_over_from,
                      was_interrupted ? ": " + row.cause : "");
 }
 

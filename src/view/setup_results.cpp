@@ -90,6 +90,9 @@ Topic examine_roles(const std::vector<agents::ListedRole>& role_choices) {
       row.set(name, text_or_null(value));
       line += value.empty() ? "" : fmt::format(", {} {}", name, value);
     }
+    const auto others = mapped(choice.fallback_workers, &agents::WorkerChoice::worker);
+    line += others.empty() ? "" : ", then " + join(others, ", ");
+    row.set("fallback_workers", others);
     rows.push_back(row.set("trouble", problem ? problem->message : Value()));
     lines.push_back(std::move(line));
   }

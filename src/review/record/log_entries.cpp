@@ -67,6 +67,10 @@ class LogSectionBuilder {
       if (is_degraded(dispatch)) {
         note(stage, model_change(words_->fallback, dispatch.fallback_from, dispatch));
       }
+      if (!dispatch.took_over_from.empty()) {
+        note(stage, fmt::format("{} {} took over from {}", text::escaped_text(dispatch.role), agent,
+                                text::escaped_text(dispatch.took_over_from)));
+      }
       if (!dispatch.cause.empty()) {
         note(stage, fmt::format("{} {}, {}: {}", text::escaped_text(dispatch.role), agent,
                                 text::escaped_text(dispatch.outcome),
