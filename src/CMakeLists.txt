@@ -48,6 +48,7 @@ okstra_layer(hooks)
 okstra_layer(gate)
 # What follows is no part of a hook, and spends its time waiting for git, tests and workers.
 set(group cold)
+okstra_layer(sandbox)
 okstra_layer(checks)
 okstra_layer(proof)
 okstra_layer(stage)

@@ -20,6 +20,10 @@ struct AgentInfo {
   std::string_view skills_folder = ".agents/skills";
   std::string_view hook_settings;    ///< The file that takes the hook of review_hook.hpp, if any.
   std::string_view server_settings;  ///< The file that lists a project's MCP servers, if any.
+  /// Where it keeps its login and its sessions, as sandbox::known_paths() reads them.
+  std::string_view state;
+  /// Its own sandbox would not start inside ours.
+  bool has_own_sandbox = false;
   bool is_default_analyser = false;  ///< If it is installed, and no analyser is named.
 };
 

@@ -123,6 +123,7 @@ class Claude final : public Adapter {
             .skills_folder = ".claude/skills",
             .hook_settings = ".claude/settings.json",
             .server_settings = ".mcp.json",
+            .state = "~/.claude/ ~/.claude.json $CLAUDE_CONFIG_DIR/",
             .is_default_analyser = true};
   }
 

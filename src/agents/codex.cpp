@@ -79,6 +79,7 @@ class Codex final : public Adapter {
             .package = "@openai/codex",
             .how_to_log_in = "run `codex login`, or set CODEX_API_KEY",
             .server_settings = ".codex/config.toml",
+            .has_own_sandbox = true,
             .is_default_analyser = true};
   }
 

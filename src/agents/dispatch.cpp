@@ -43,9 +43,9 @@ Process process_for(const Config& config, const Dispatch& dispatch) {
 }
 
 /// Leaves nothing of the job running, from this dispatch or from one that a killed okstra made.
-ProcessResult run_alone(const Host& host, const Process& process) {
+ProcessResult run_alone(const Host& host, const sandbox::Sandbox& sandbox, const Process& process) {
   end_job(process.job);
-  auto result = host.run(process);
+  auto result = sandbox.run(host, sandbox::Purpose::worker, process);
   end_job(process.job);
   return result;
 }
@@ -83,7 +83,7 @@ Reply ask_command(const Host& host, const Worker& worker, const Dispatch& dispat
   constexpr std::array shell_could_not_run{126, 127};
   process.arguments = shell_arguments(worker.command);
   const auto before = traces_of_work(host, dispatch);
-  const auto result = run_alone(host, process);
+  const auto result = run_alone(host, dispatch.sandbox, process);
   auto reply = result.ending == Ending::flooded ? Reply() : command_reply(result);
   if (contains(shell_could_not_run, result.exit_code) && trim(result.out).empty() &&
       traces_of_work(host, dispatch) == before) {
@@ -103,7 +103,7 @@ Reply ask_agent(const Host& host, const Worker& worker, const Adapter& adapter,
                 const Dispatch& dispatch, Process process) {
   // Outside the worktree, where the agent's edit tools cannot reach it.
   const TemporaryDirectory scratch;
-  const auto permissions_file = fs::absolute(scratch.path()) / adapter.info().permissions_file;
+  const auto permissions_file = fs::canonical(scratch.path()) / adapter.info().permissions_file;
   auto launch = adapter.launch(dispatch, permissions_file);
   if (!adapter.info().permissions_file.empty()) {
     write_file(permissions_file, launch.permissions, FileKind::derived);
@@ -124,7 +124,9 @@ Reply ask_agent(const Host& host, const Worker& worker, const Adapter& adapter,
     }
     return news.empty() || !adapter.retries_in_vain(reader.events(), dispatch.choice);
   };
-  const auto result = run_alone(host, process);
+  auto sandbox = dispatch.sandbox;
+  sandbox.places.readable.push_back(fs::canonical(scratch.path()));
+  const auto result = run_alone(host, sandbox, process);
   const auto events = std::move(reader).finish();
   auto reply = adapter.read(events, result);
   reply.duration = result.duration;

@@ -5,6 +5,7 @@
 
 #include "agents/reply.hpp"
 #include "agents/worker_choice.hpp"
+#include "sandbox/sandbox.hpp"
 
 namespace okstra::agents {
 
@@ -18,6 +19,7 @@ struct Dispatch {
   Strings allowed_commands;  ///< The plan's commands and its `allow` list.
   Path log;
   std::string job;  ///< What is left of this job is ended before the worker starts, and after it.
+  sandbox::Sandbox sandbox;
   /// Told what an agent has used so far, each time that it calls a tool.
   std::function<void(const Usage&)> on_usage;
 };

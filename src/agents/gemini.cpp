@@ -98,7 +98,8 @@ class Gemini final : public Adapter {
                 "set GEMINI_API_KEY and choose it with /auth in `gemini`, since Google may refuse "
                 "an individual's login",
             .permissions_file = "policy.toml",
-            .server_settings = ".gemini/settings.json"};
+            .server_settings = ".gemini/settings.json",
+            .state = "~/.gemini/ $GEMINI_CLI_HOME/.gemini/"};
   }
 
   /// A result with no `error` comes after a response, be it an empty or a malformed one.

@@ -100,6 +100,9 @@ void show_approval(User& user, const stage::PendingApproval& pending, Showing sh
         fmt::format("Proof is at '{}', so the checks also run on the old code and on mutants.",
                     plan::proof_level_names[level]));
   }
+  if (pending.snapshot.plan.needs_network) {
+    user.tell("The checks may use the network, even where okstra.sandbox is 'confine'.");
+  }
   if (const auto copies = stage::copies_to_approve(pending); !copies.empty()) {
     user.tell(fmt::format("Each worktree gets a copy of the ignored {}, which workers can read.",
                           quoted_list(copies, copies.size())));

@@ -175,7 +175,7 @@ Proved prove(Context& context, const ProveRequest& request) {
   }
   auto env = checks::make_command_env(
       workspace, context.host().find_program("bash") ? plan::Shell::bash : plan::Shell::sh,
-      checkout.git());
+      checkout.git(), sandbox::Author::person_or_command);
   if (request.budget && request.budget->count() > 0) {
     env.time_limit = std::min(env.time_limit, std::max(*request.budget, least_time_for_a_run));
   }

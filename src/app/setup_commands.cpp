@@ -164,8 +164,13 @@ Uninstalled uninstall(Context& context) {
 }
 
 Diagnosis doctor(Context& context) {
-  return {hooks::report_hooks(context.git()), agents::list_workers(context.settings()),
-          context.setting_problems()};
+  Diagnosis diagnosis{hooks::report_hooks(context.git()), agents::list_workers(context.settings()),
+                      context.setting_problems()};
+  try {
+    diagnosis.sandbox = sandbox::examine_choice(context.settings(), sandbox::Author::agent);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is among the settings' problems
+  }
+  return diagnosis;
 }
 
 /// A task type has a demo if it has a folder with a `script.sh`.

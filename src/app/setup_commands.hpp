@@ -3,6 +3,7 @@
 #include "agents/worker_choice.hpp"
 #include "app/context.hpp"
 #include "hooks/health.hpp"
+#include "sandbox/choice.hpp"
 
 namespace okstra::app {
 
@@ -31,6 +32,7 @@ struct Diagnosis {
   std::vector<hooks::HookReport> worktrees;
   agents::WorkerList workers;
   Strings setting_problems;
+  std::optional<sandbox::Choice> sandbox;  ///< For an agent. Nothing if the setting is bad.
 };
 
 Diagnosis doctor(Context& context);

@@ -10,6 +10,9 @@
 #include "checks/worktrees.hpp"
 #include "git/settings.hpp"
 #include "hooks/install.hpp"
+#include "sandbox/choice.hpp"
+#include "sandbox/explain.hpp"
+#include "sandbox/places.hpp"
 #include "util/clock.hpp"
 
 namespace okstra::checks {
@@ -36,7 +39,18 @@ Error command_failure(const CommandEnv& env, const std::string& command, std::st
 
 }  // namespace
 
-CommandEnv make_command_env(Workspace& workspace, plan::Shell shell, const Git& worktree) {
+sandbox::Sandbox make_sandbox(Workspace& workspace, const Git& worktree, sandbox::Author author) {
+  const auto level = sandbox::choose_level(workspace.config(), author);
+  if (level == sandbox::Level::off) {
+    return {};
+  }
+  return {
+      level, worktree.location(),
+      sandbox::find_places(workspace, level, worktree.location(), worktrees_of_project(workspace))};
+}
+
+CommandEnv make_command_env(Workspace& workspace, plan::Shell shell, const Git& worktree,
+                            sandbox::Author author) {
   const auto& top = worktree.location().top;
   auto variables = git::without_repository_variables(workspace.host());
   variables.merge(private_build_folders(workspace.host(), top));
@@ -46,12 +60,14 @@ CommandEnv make_command_env(Workspace& workspace, plan::Shell shell, const Git& 
           .directory = top,
           .variables = std::move(variables),
           .shell = shell,
-          .time_limit = git::setting_seconds(workspace.config(), Setting::command_timeout)};
+          .time_limit = git::setting_seconds(workspace.config(), Setting::command_timeout),
+          .sandbox = make_sandbox(workspace, worktree, author)};
 }
 
-CommandEnv make_command_env(Workspace& workspace, const Task& task, plan::Shell shell,
-                            const Git& worktree, std::string_view stage) {
-  auto env = make_command_env(workspace, shell, worktree);
+CommandEnv make_command_env(Workspace& workspace, const Task& task, const Plan& plan,
+                            const Git& worktree, std::string_view stage, sandbox::Author author) {
+  auto env = make_command_env(workspace, plan.shell, worktree, author);
+  env.sandbox.plan_needs_network = plan.needs_network;
   env.variables["OKSTRA_TASK"] = task.key().text();
   env.variables["OKSTRA_STAGE"] = stage;
   env.variables["OKSTRA_CONTEXT"] = env.directory / context_file;
@@ -65,21 +81,24 @@ Strings shell_prefix(plan::Shell shell) {
 }
 
 ledger::CommandRun run_command(const CommandEnv& env, const std::string& command,
-                               std::string_view kind) {
+                               std::string_view kind, sandbox::Purpose purpose) {
   Descriptor::open(env.log, O_WRONLY | O_CREAT | O_APPEND)
       .write_all(fmt::format("[{}] $ {}\n", timestamp(), command));
   auto arguments = shell_prefix(env.shell);
   arguments.push_back(command);
-  const auto result = env.host.run({.arguments = std::move(arguments),
-                                    .directory = env.directory,
-                                    .variables = env.variables,
-                                    .time_limit = env.time_limit,
-                                    .output_limit = 256 * mebibyte,
-                                    .log = env.log,
-                                    .merge_output = true,
-                                    .job = env.job()});
+  const auto result = env.sandbox.run(env.host, purpose,
+                                      {.arguments = std::move(arguments),
+                                       .directory = env.directory,
+                                       .variables = env.variables,
+                                       .time_limit = env.time_limit,
+                                       .output_limit = 256 * mebibyte,
+                                       .log = env.log,
+                                       .merge_output = true,
+                                       .job = env.job()});
   if (!result.ok()) {
-    throw command_failure(env, command, kind, result);
+    auto error = command_failure(env, command, kind, result);
+    append(error.hints, sandbox::explain_failure(env.sandbox, purpose, result.out));
+    throw std::move(error);
   }
   return {.command = command,
           .exit_code = result.exit_code,
@@ -89,7 +108,7 @@ ledger::CommandRun run_command(const CommandEnv& env, const std::string& command
 
 void run_setup(const CommandEnv& env, const Plan& plan) {
   if (!plan.setup.empty()) {
-    run_command(env, plan.setup, "setup command");
+    run_command(env, plan.setup, "setup command", sandbox::Purpose::setup);
     // `npm install` and its like install their hook manager over the gates.
     hooks::restore_hooks(Git::at(env.host, env.directory));
   }

@@ -21,13 +21,13 @@ constexpr const char* asks_for_stage =
 }  // namespace
 
 CommitChecks::CommitChecks(Workspace& workspace, const Task& task, const Plan& plan,
-                           std::string_view name, const Oid& commit)
+                           std::string_view name, const Oid& commit, sandbox::Author author)
     : workspace_(workspace),
       task_(task),
       plan_(plan),
       commit_(workspace.commit(commit)),
       checkout_(workspace, task, name, commit),
-      env_(make_command_env(workspace, task, plan.shell, checkout_.git(), "")) {}
+      env_(make_command_env(workspace, task, plan, checkout_.git(), "", author)) {}
 
 void CommitChecks::run_setup() {
   if (!plan_.setup.empty()) {

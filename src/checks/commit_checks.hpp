@@ -14,7 +14,7 @@ namespace okstra::checks {
 class CommitChecks {
  public:
   CommitChecks(Workspace& workspace, const Task& task, const Plan& plan, std::string_view name,
-               const Oid& commit);
+               const Oid& commit, sandbox::Author author);
 
   [[nodiscard]] const Checkout& checkout() const { return checkout_; }
 

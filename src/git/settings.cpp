@@ -33,6 +33,11 @@ constexpr auto setting_rows = [] {
       {Setting::role_upgrade, "okstra.role.<role>.upgrade", text, "",
        "The model for a second attempt or a fix"},
       {Setting::role_worker, "okstra.role.<role>.worker", text, "", "The worker for a role"},
+      {Setting::sandbox, "okstra.sandbox", sandbox_level, "",
+       "How much workers and the plan's commands are held in"},
+      {Setting::sandbox_read, "okstra.sandboxRead", text, "", "A path that the sandbox may read"},
+      {Setting::sandbox_write, "okstra.sandboxWrite", text, "",
+       "A path that the sandbox may write to"},
       {Setting::signoff, "okstra.signoff", flag, "false",
        "Whether okstra signs off its commits and merges"},
       {Setting::test_command, "okstra.testCommand", text, "",
@@ -48,6 +53,8 @@ constexpr auto setting_rows = [] {
       {Setting::worker_command, "okstra.worker.<name>.command", text, "",
        "A shell command to run as this worker"},
       {Setting::worker_path, "okstra.worker.<name>.path", text, "", "The agent's program"},
+      {Setting::worker_state, "okstra.worker.<name>.state", text, "",
+       "A path that only this worker may use when it is confined"},
       {Setting::worker_timeout, "okstra.workerTimeout", seconds, "3600",
        "How long one dispatch may take"},
       {Setting::worktree_root, "okstra.worktreeRoot", text, "", "Where worktrees go"},
@@ -160,6 +167,10 @@ std::string setting_text(const Config& config, Setting setting, std::string_view
   if (row.type == SettingType::proof_level &&
       !contains(Strings{"", "off", "report", "guard", "require"}, value)) {
     throw misuse("'{}' is '{}', and must be 'off', 'report', 'guard' or 'require'", row.key, value);
+  }
+  if (row.type == SettingType::sandbox_level &&
+      !contains(Strings{"", "off", "protect", "confine"}, value)) {
+    throw misuse("'{}' is '{}', and must be 'off', 'protect' or 'confine'", row.key, value);
   }
   if (row.type == SettingType::branch_prefix) {
     value.erase(value.find_last_not_of('/') + 1);

@@ -23,6 +23,9 @@ enum class Setting {
   role_model,
   role_upgrade,
   role_worker,
+  sandbox,
+  sandbox_read,
+  sandbox_write,
   signoff,
   test_command,
   test_setup,
@@ -32,6 +35,7 @@ enum class Setting {
   worker_cli,
   worker_command,
   worker_path,
+  worker_state,
   worker_timeout,
   worktree_root,
 };
@@ -44,6 +48,7 @@ enum class SettingType {
   flag,           ///< True or false, in git's words.
   branch_prefix,  ///< What can start a branch's name. A final slash is dropped.
   proof_level,    ///< `off`, `report`, `guard` or `require`.
+  sandbox_level,  ///< `off`, `protect` or `confine`.
   words,          ///< Split as the shell would. Every value of the key counts.
 };
 

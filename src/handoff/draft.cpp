@@ -10,6 +10,7 @@
 #include "prompts/stage_documents.hpp"
 #include "prompts/task_folder.hpp"
 #include "proof/task_proofs.hpp"
+#include "review/sandbox_levels.hpp"
 #include "text/decode.hpp"
 #include "text/markdown_write.hpp"
 #include "text/table.hpp"
@@ -122,12 +123,16 @@ std::string warnings_section(const TaskState& state, const PullRequest& request)
   return text;
 }
 
-/// It goes with the commands too. The stages below it have requests of their own.
-std::string proof_section(const Task& task, const TaskState& state, const PullRequest& request,
-                          const Strings& lower_stages) {
+/// These go with the commands too. The stages below it have requests of their own.
+std::string sandbox_and_proofs(const Task& task, const TaskState& state, const PullRequest& request,
+                               const Strings& lower_stages) {
   const auto own = filtered(request.stages, [&](auto& id) { return !contains(lower_stages, id); });
-  const auto proofs = proof::proofs_markdown(task, state, own, request.tree);
-  return proofs.empty() ? "" : "\n\n" + std::string(trim(proofs));
+  std::string text;
+  for (const auto& part : {review::sandbox_sentence(state, own),
+                           proof::proofs_markdown(task, state, own, request.tree)}) {
+    text += part.empty() ? "" : "\n\n" + std::string(trim(part));
+  }
+  return text;
 }
 
 prompts::Placeholders request_values(const Task& task, const TaskState& state,
@@ -159,7 +164,7 @@ prompts::Placeholders request_values(const Task& task, const TaskState& state,
           {"COMMIT", git::abbreviated(request.commit)},
           {"STAGES", std::string(trim(table))},
           {"VALIDATION", text::bullets(text::as_code(commands)) + warnings_section(state, request) +
-                             proof_section(task, state, request, lower_stages)}};
+                             sandbox_and_proofs(task, state, request, lower_stages)}};
 }
 
 void keep_draft_current(Session& session, const Path& path, const std::string& text,
@@ -200,7 +205,7 @@ Path draft_request(Session& session, const TaskState& state, const PullRequest& 
     session.documents.pull_request(task, state,
                                    ledger::read_carry(task, state.progress(request.stage).done));
     const auto evidence =
-        warnings_section(state, request) + proof_section(task, state, request, lower_stages);
+        warnings_section(state, request) + sandbox_and_proofs(task, state, request, lower_stages);
     if (!chosen && why.empty() && evidence.empty()) {
       return path;
     }

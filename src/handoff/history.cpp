@@ -154,7 +154,8 @@ class HistoryWriter {
   const Git& checkout() {
     if (!checks_) {
       ledger::require_consent(session_.task, state_.approved());
-      checks_.emplace(workspace_, session_.task, state_.plan, "handoff", content_.commit);
+      checks_.emplace(workspace_, session_.task, state_.plan, "handoff", content_.commit,
+                      session_.author);
       checks_->run_setup();
     }
     return checks_->checkout().git();

@@ -146,6 +146,8 @@ struct Dispatched {
   std::optional<double> cost_usd;
   std::int64_t duration_ms = 0;
   std::string log;
+  std::string sandbox;       ///< The level; empty in a row from before there were any.
+  bool own_sandbox = false;  ///< The agent had its own instead, and the level held for the checks.
 };
 
 enum class AttemptResult { claimed_done, needs_files, has_question, blocked, failed, rejected };

@@ -150,6 +150,8 @@ void fields(auto& field, Dispatched& row) {
   field("cost_usd", row.cost_usd);
   field("duration_ms", row.duration_ms);
   field("log", row.log);
+  field("sandbox", row.sandbox);
+  field("own_sandbox", row.own_sandbox);
 }
 
 void fields(auto& field, Attempted& row) {

@@ -147,6 +147,8 @@ void read_plan_settings(const Value& settings, Plan& plan, const CommandBytes& c
       plan.proof = field.choice(proof_level_names);
     } else if (key == "tests") {
       plan.tests = field.test_patterns();
+    } else if (key == "needs network") {
+      plan.needs_network = field.flag();
     } else if (key == "risk") {
       plan.risk = field.choice(risk_names);
     } else if (key == "mode") {

@@ -95,7 +95,8 @@ struct Plan {
   std::optional<Risk> risk;
   std::optional<Mode> mode;
   std::optional<ProofLevel> proof;
-  Strings tests;  ///< Patterns of tests, besides the usual ones.
+  Strings tests;               ///< Patterns of tests, besides the usual ones.
+  bool needs_network = false;  ///< For its checks, when they are confined.
   std::vector<Stage> stages;
 };
 

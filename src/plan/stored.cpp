@@ -53,7 +53,8 @@ class StoredPlanReader {
               .risk = word(stored, "risk", risk_names),
               .mode = word(stored, "mode", mode_names),
               .proof = word(stored, "proof", proof_level_names),
-              .tests = stored["tests"].texts()};
+              .tests = stored["tests"].texts(),
+              .needs_network = stored["needs_network"].flag()};
     for (const auto& item : stored["stages"].items()) {
       plan.stages.push_back(stage(item));
     }
@@ -133,6 +134,9 @@ std::string store_plan(const Plan& plan) {
   }
   if (!plan.tests.empty()) {
     stored.set("tests", plan.tests);
+  }
+  if (plan.needs_network) {
+    stored.set("needs_network", true);
   }
   return text::to_pretty_json(stored);
 }

@@ -23,6 +23,7 @@ const std::vector<text::KnownKey>& plan_setting_keys() {
       {.name = "allow"},
       {.name = "generated"},
       {.name = "copy-ignored", .is_distinctive = true},
+      {.name = "needs-network", .values = {"true", "false", "yes", "no"}, .is_distinctive = true},
       {.name = "gate", .values = gate_names.all(), .is_distinctive = true},
       {.name = "review_mode", .values = review_mode_names.all(), .is_distinctive = true},
       {.name = "proof", .values = proof_level_names.all()},

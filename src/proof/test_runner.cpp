@@ -115,7 +115,7 @@ ProcessResult TestRunner::set_up(const std::string& command, const Variant& vari
   ProcessResult result;
   put(variant);
   if (!command.empty()) {
-    result = execute(command, env_.time_limit);
+    result = execute(command, env_.time_limit, sandbox::Purpose::setup);
   }
   made_by_setup_ = find_new_files();
   return result;
@@ -148,18 +148,20 @@ TestRun TestRunner::run(const Variant& variant, const Strings& commands,
   return run;
 }
 
-ProcessResult TestRunner::execute(const std::string& command, std::chrono::milliseconds limit) {
+ProcessResult TestRunner::execute(const std::string& command, std::chrono::milliseconds limit,
+                                  sandbox::Purpose purpose) {
   has_run_ = true;
   auto arguments = checks::shell_prefix(env_.shell);
   arguments.push_back(command);
-  auto result = env_.host.run({.arguments = std::move(arguments),
-                               .directory = env_.directory,
-                               .variables = env_.variables,
-                               .time_limit = limit,
-                               .output_limit = most_output,
-                               .log = env_.log,
-                               .merge_output = true,
-                               .job = env_.job()});
+  auto result = env_.sandbox.run(env_.host, purpose,
+                                 {.arguments = std::move(arguments),
+                                  .directory = env_.directory,
+                                  .variables = env_.variables,
+                                  .time_limit = limit,
+                                  .output_limit = most_output,
+                                  .log = env_.log,
+                                  .merge_output = true,
+                                  .job = env_.job()});
   // A server that stayed would answer the next run with this one's code.
   end_job(env_.job());
   if (result.ending == Ending::flooded) {

@@ -45,7 +45,8 @@ class TestRunner {
   [[nodiscard]] int runs() const { return runs_; }
 
  private:
-  ProcessResult execute(const std::string& command, std::chrono::milliseconds limit);
+  ProcessResult execute(const std::string& command, std::chrono::milliseconds limit,
+                        sandbox::Purpose purpose = sandbox::Purpose::check);
   /// Each file or whole folder that git does not track, and that is no part of the change.
   [[nodiscard]] Strings find_new_files() const;
   [[nodiscard]] bool is_changed(const std::string& path) const;

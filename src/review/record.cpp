@@ -1,6 +1,7 @@
 #include "review/record.hpp"
 
 #include <fmt/format.h>
+#include "review/sandbox_levels.hpp"
 
 #include <string>
 #include "git/workspace.hpp"
@@ -35,6 +36,9 @@ Strings decided(const Task& task, const TaskState& state) {
       item += "\n  - " + text::escaped_quote(note);
     }
     items.push_back(std::move(item));
+  }
+  if (auto sandbox = sandbox_sentence(state, state.planned_ids()); !sandbox.empty()) {
+    items.push_back(std::move(sandbox));
   }
   return items;
 }

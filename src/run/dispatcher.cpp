@@ -53,7 +53,9 @@ ledger::Dispatched row_for(const Task& task, const DispatchRequest& request,
           .output_tokens = reply.usage.output_tokens,
           .cost_usd = reply.usage.cost_usd,
           .duration_ms = reply.duration.count(),
-          .log = dispatched.log.lexically_relative(task.state_dir())};
+          .log = dispatched.log.lexically_relative(task.state_dir()),
+          .sandbox = dispatched.containment.level,
+          .own_sandbox = dispatched.containment.is_agents_own};
 }
 
 WatchedWorker watched_worker(const Task& task, const DispatchRequest& request) {
@@ -142,6 +144,7 @@ class Sending {
     }
     activity_.step(request_.step, choice_label(choice()));
     reply = {.program = agents::program_of(config, choice())};
+    dispatched_.containment = contain_worker(session_, request_.dispatch);
     watch_outside(session_, watched_worker(session_.task, request_), [&] {
       request_.dispatch.log = dispatched_.log = new_log(session_.task, request_);
       live_.begin(request_.step, row_under_way());
@@ -157,6 +160,7 @@ class Sending {
       }
       session_.record(row_for(session_.task, request_, dispatched_));
     });
+    warn_of_refused_write(*session_.user, activity_.subject(), request_.dispatch);
   }
 
   /// Returns false if the worker has had all the tries that it gets for nothing.

@@ -8,6 +8,7 @@
 #include "agents/dispatch.hpp"
 #include "run/activity.hpp"
 #include "run/lineup.hpp"
+#include "run/containment.hpp"
 #include "stage/session.hpp"
 #include "util/error.hpp"
 
@@ -39,6 +40,7 @@ struct DispatchResult {
   std::string fallback_from;
   std::string took_over_from;
   Path log;
+  Containment containment;
 };
 
 /// The user's answer to a worker's question; a decision, with those further hints, if there is

@@ -1,6 +1,7 @@
 #include "run/options.hpp"
 
 #include "prompts/stage_context.hpp"
+#include "sandbox/choice.hpp"
 
 namespace okstra::run {
 
@@ -25,6 +26,15 @@ void Run::check_workers(const Config& config) const {
        {agents::Role::implementer, agents::Role::spec_reviewer, agents::Role::code_reviewer}) {
     std::ignore = worker_for(config, role);
   }
+}
+
+void contain_commands(Session& session, const Run& run, agents::Role role) {
+  const auto& config = session.workspace.config();
+  try {
+    session.author = author_of(agents::find_worker(config, run.worker_for(config, role).worker));
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is met again if a worker is needed
+  }
+  sandbox::announce_level(config, session.author, *session.user);
 }
 
 Strings allowed_commands(const TaskState& state, const Strings& stages) {

@@ -43,6 +43,9 @@ struct Run {
   void check_workers(const Config& config) const;
 };
 
+/// From now on, the plan's commands have the sandbox that goes with the worker in that role.
+void contain_commands(Session& session, const Run& run, agents::Role role);
+
 /// What a worker may run where its CLI has no sandbox.
 Strings allowed_commands(const TaskState& state, const Strings& stages);
 

@@ -205,6 +205,7 @@ RunResult run_plan(Session& session, const Run& run) {
   if (!state.unfinished().empty()) {
     run.check_workers(session.workspace.config());
   }
+  contain_commands(session, run, agents::Role::implementer);
   for (const auto& id : run.options.allow_irreversible) {
     std::ignore = state.stage(id);
   }
@@ -226,6 +227,7 @@ RunResult run_plan(Session& session, const Run& run) {
 
 bool review_plan(Session& session, const Run& run) {
   stage::forbid_to_workers(session.workspace.host(), "run reviews");
+  contain_commands(session, run, agents::Role::code_reviewer);
   announce_run(session);
   const auto claim = JobClaim::take(session, conclusion_job, run.options.take_over);
   const auto state = session.task.load();
@@ -255,6 +257,7 @@ bool review_plan(Session& session, const Run& run) {
 }
 
 bool review_part(Session& session, const Run& run, const Strings& stages) {
+  contain_commands(session, run, agents::Role::code_reviewer);
   announce_run(session);
   const auto review = [&](std::string_view job, const Strings& some) {
     const auto claim = JobClaim::take(session, job, run.options.take_over);

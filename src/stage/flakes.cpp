@@ -66,7 +66,7 @@ std::optional<std::vector<ledger::CommandRun>> run_stage_again(Session& session,
     const auto commit = git::commit_tree(session.workspace.git(), flake.tree, {head},
                                          "Run the checks again", git::Authorship::scratch);
     checks::CommitChecks checks(session.workspace, session.task, state.plan, "again-" + stage.id,
-                                commit);
+                                commit, session.author);
     session.documents.context(session.task, state, stage, checks.checkout().path());
     checks.run_setup();
     runs = checks.run_stage(stage);

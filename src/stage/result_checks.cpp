@@ -61,7 +61,7 @@ class CheckRound {
   /// One failure hides no other.
   void run(const Strings& stages) {
     checks::CommitChecks checks(session_.workspace, session_.task, state_.plan, "verify",
-                                outcome_.commit);
+                                outcome_.commit, session_.author);
     if (!survives("setup", "", [&] { checks.run_setup(); })) {
       return;
     }
@@ -186,7 +186,8 @@ void run_suite(Session& session, const Oid& commit) {
     return;
   }
   const auto tree = session.workspace.commit(commit).tree;
-  checks::CommitChecks checks(session.workspace, session.task, state.plan, "suite", commit);
+  checks::CommitChecks checks(session.workspace, session.task, state.plan, "suite", commit,
+                              session.author);
   checks.run_setup();
   try {
     earn_suite_receipt(session, state, checks, commit);

@@ -18,7 +18,7 @@ void Session::share() try {
 checks::CommandEnv Session::command_env(const TaskState& state, const Git& worktree,
                                         std::string_view stage) {
   ledger::require_consent(task, state.approved());
-  return checks::make_command_env(workspace, task, state.plan.shell, worktree, stage);
+  return checks::make_command_env(workspace, task, state.plan, worktree, stage, author);
 }
 
 const CommitStyle& Session::commit_style() {

@@ -25,6 +25,8 @@ struct Session {
   Task task;
   User* user;
   StageDocuments documents;
+  /// Whose work the plan's commands run, which decides their sandbox.
+  sandbox::Author author = sandbox::Author::person_or_command;
   /// What merge_stages() has made, by all that it was made of.
   std::map<std::string, Oid> merges;
   std::optional<CommitStyle> known_style;
@@ -51,7 +53,9 @@ struct Session {
   std::string merge_message(std::string_view subject, const std::string& body = "");
 
   /// The same session, for another thread.
-  [[nodiscard]] Session fork() const { return {Workspace(workspace.git()), task, user, documents}; }
+  [[nodiscard]] Session fork() const {
+    return {Workspace(workspace.git()), task, user, documents, author};
+  }
 };
 
 /// Whether a stage or a job claim is taken even from another clone that holds it.

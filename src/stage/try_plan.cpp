@@ -28,7 +28,8 @@ Strings command_warnings(Workspace& workspace, const PendingApproval& pending) {
 
 Strings try_environment(Workspace& workspace, const PendingApproval& pending) {
   const auto& plan = pending.snapshot.plan;
-  checks::CommitChecks checks(workspace, pending.task, plan, "try", pending.row.base);
+  checks::CommitChecks checks(workspace, pending.task, plan, "try", pending.row.base,
+                              sandbox::Author::person_or_command);
   checks::copy_to_worktree(copies_to_approve(pending), workspace.location().top,
                            checks.checkout().git());
   checks.run_setup();

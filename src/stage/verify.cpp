@@ -177,7 +177,8 @@ void rerun_stages(Session& session, const Strings& stages, const Oid& commit,
                   gate::Ruling& ruling) {
   const auto state = session.task.load();
   ledger::require_consent(session.task, state.approved());
-  checks::CommitChecks checks(session.workspace, session.task, state.plan, "rerun", commit);
+  checks::CommitChecks checks(session.workspace, session.task, state.plan, "rerun", commit,
+                              session.author);
   const auto where = fmt::format("'{}' at {}", session.task.key().text(), git::abbreviated(commit));
   const auto passes_again = [&](std::string_view subject, const std::function<void()>& check) {
     const auto error = refusal_of(subject, check);

@@ -99,6 +99,31 @@ Topic examine_roles(const std::vector<agents::ListedRole>& role_choices) {
   return {.key = "roles", .json = std::move(rows), .lines = std::move(lines)};
 }
 
+Topic examine_sandbox(const sandbox::Choice& choice) {
+  const auto& [wanted, is_asked_for, problem] = choice;
+  const bool ok = !problem || !is_asked_for;
+  const auto level = sandbox::level_names[problem ? sandbox::Level::off : wanted];
+  Strings lines{"sandbox"};
+  if (problem) {
+    lines.push_back(ok ? "  warning: agents run without one: " + problem->message
+                       : fmt::format("  error: okstra.sandbox is '{}', but {}",
+                                     sandbox::level_names[wanted], problem->message));
+    append(lines, mapped(problem->hints, [](const auto& hint) { return "  hint: " + hint; }));
+  } else {
+    lines.push_back(fmt::format(
+        "  {:<19} {}", level,
+        is_asked_for ? "for all work, as okstra.sandbox says"
+                     : "for agents, by default; command workers and work by hand have none"));
+  }
+  return {.key = "sandbox",
+          .json = Value::object({{"level", ok ? Value(level) : Value()},
+                                 {"wanted", sandbox::level_names[wanted]},
+                                 {"is_default", !is_asked_for},
+                                 {"trouble", problem ? problem->message : Value()}}),
+          .lines = std::move(lines),
+          .ok = ok};
+}
+
 }  // namespace
 
 Exit print(Printer& out, const app::Installed& result) {
@@ -125,6 +150,9 @@ Exit print(Printer& out, const app::Uninstalled& result) {
 Exit print(Printer& out, const app::Diagnosis& result) {
   std::vector topics{examine_hooks(result.worktrees), examine_workers(result.workers.workers),
                      examine_roles(result.workers.roles)};
+  if (result.sandbox) {
+    topics.push_back(examine_sandbox(*result.sandbox));
+  }
   auto& settings = topics.emplace_back(Topic{.key = "settings", .json = result.setting_problems});
   for (const auto& problem : result.setting_problems) {
     settings.lines.push_back("warning: " + problem);

@@ -29,6 +29,10 @@ Value with_usage(Value metric, const ledger::Dispatched& dispatch) {
       .set("output_tokens", dispatch.output_tokens)
       .set("cost_usd", dispatch.cost_usd)
       .set("duration_ms", dispatch.duration_ms);
+  // A line that differs from the one an earlier release wrote would be added a second time.
+  if (!dispatch.sandbox.empty()) {
+    metric.set("sandbox", dispatch.sandbox);
+  }
   return metric;
 }
 
