@@ -35,7 +35,7 @@ has_command() {
 }
 
 # A row is a need, the program that meets it, and its package for apt, dnf and Homebrew. A library
-# has no program, and a package of '-' comes with the system.
+# has no program, and a package of '-' comes with the system, or does not exist for it.
 needs() {
   cat <<'END'
 build  c++         g++                 gcc-c++             -
@@ -53,6 +53,7 @@ build  -           libre2-dev          re2-devel           re2
 build  -           libutf8proc-dev     utf8proc-devel      utf8proc
 build  -           libyaml-cpp-dev     yaml-cpp-devel      yaml-cpp
 build  -           nlohmann-json3-dev  json-devel          nlohmann-json
+run    bwrap       bubblewrap          bubblewrap          -
 test   -           catch2              catch-devel         catch2
 test   gh          gh                  gh                  gh
 test   git-crypt   git-crypt           git-crypt           git-crypt
@@ -144,9 +145,13 @@ provide_packages() {
   read -r -a missing <<<"$(missing_packages "$manager")"
   if ((${#missing[@]} > 0)); then
     say "Installing with $manager: ${missing[*]}"
-    install_packages "$manager" "${missing[@]}" ||
+    if install_packages "$manager" "${missing[@]}"; then
+      return
+    fi
+    [[ ${missing[*]} == bubblewrap ]] ||
       die 2 "cannot install the missing packages" \
         "have an administrator run: $manager install ${missing[*]}"
+    say "warning: cannot install bubblewrap, so workers will have no sandbox"
   fi
 }
 

@@ -6,6 +6,14 @@
 namespace okstra::sandbox {
 namespace {
 
+/// is_within() for paths that are known to be normal, at a small part of its cost.
+bool lies_in(const Path& path, const Path& folder) {
+  const auto& text = path.native();
+  const auto length = folder.native().size();
+  return text.starts_with(folder.native()) &&
+         (length == 1 || text.size() == length || text[length] == '/');
+}
+
 /// A later rule for a path replaces an earlier one.
 class RuleSet {
  public:
@@ -42,17 +50,17 @@ class RuleSet {
   std::map<Path, Rule> rules_;
 };
 
-bool is_within_any(const Path& path, const Paths& folders) {
-  return std::ranges::any_of(folders, [&](const auto& folder) { return is_within(path, folder); });
+bool lies_in_any(const Path& path, const Paths& folders) {
+  return std::ranges::any_of(folders, [&](const auto& folder) { return lies_in(path, folder); });
 }
 
 void add_confinement(RuleSet& rules, const Places& places) {
   rules.add({"/", Access::read_only});
-  rules.add(filtered(places.needed, [](auto& path) { return is_within(path, temporary_folder); }),
+  rules.add(filtered(places.needed, [](auto& path) { return lies_in(path, temporary_folder); }),
             Access::read_only);
   rules.add({temporary_folder, Access::writable, places.private_temporary});
   for (const auto& cache : places.caches) {
-    if (!is_within_any(cache.path, places.writable)) {
+    if (!lies_in_any(cache.path, places.writable)) {
       rules.add(cache);
     }
   }
@@ -64,7 +72,7 @@ void add_confinement(RuleSet& rules, const Places& places) {
 
 const Rule& Policy::rule_for(const Path& path) const {
   return *std::find_if(rules.rbegin(), std::prev(rules.rend()),
-                       [&](const Rule& rule) { return is_within(path, rule.path); });
+                       [&](const Rule& rule) { return lies_in(path, rule.path); });
 }
 
 bool has_network(Level level, Purpose purpose, bool plan_needs_network) {

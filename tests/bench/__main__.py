@@ -13,6 +13,7 @@ import prove_row
 import push_row
 import reading_rows
 import run_row
+import sandbox_row
 import start_row
 from lab import FULL, SOURCE, TINY, Lab, WrongAnswer
 from report import Table, describe_machine
@@ -29,6 +30,7 @@ ROWS: dict[str, Callable[[Lab, Table], None]] = {
     "push": push_row.push,
     "prove": prove_row.prove,
     "run": run_row.run,
+    "sandbox": sandbox_row.sandbox,
 }
 
 

@@ -4,6 +4,8 @@
 . "$(dirname "$0")/../agents/offline.sh"
 # shellcheck source=tests/scenarios/lib/harness.sh
 . "$(dirname "$0")/lib/harness.sh"
+# shellcheck source=tests/scenarios/lib/sandbox.sh
+. "$(dirname "$0")/lib/sandbox.sh"
 
 AGENTS=(claude codex gemini)
 RESULT=okstra/demo/greeting/result
@@ -66,6 +68,8 @@ implements_and_reviews() {
   assert_equal "$(dispatches '.program + ":" + .outcome')" "$1:answered $1:answered $1:answered"
   assert_equal "$(dispatches 'select(.role == "implementer")
     | .input_tokens, .cached_tokens, .output_tokens')" '400 160 40'
+  why_no_sandbox || assert_equal "$(dispatches .sandbox)" 'protect protect protect'
+  assert_equal "$(dispatches '.own_sandbox == (.program == "codex")')" 'true true true'
   assert_contains "$(seen_by implementer 1)" 'Greet the world in one line'
   assert_contains "$(seen_by implementer 3)" check-passed
   assert_contains "$(seen_by 'code reviewer' 1)" 'Greet the world in one line'
@@ -148,6 +152,32 @@ test_codex_implements_a_stage_and_reviews_it_without_writing() {
 
 test_gemini_implements_a_stage_and_reviews_it_without_writing() {
   implements_and_reviews gemini
+}
+
+# The rig is the only thing that is allowed by name. HOME is the agent's, so okstra finds its state.
+test_claude_and_gemini_work_when_they_are_confined() {
+  local agent path
+  need_sandbox
+  start_model
+  mv "$HOME/.gitconfig" "$MODEL_DIR/home"
+  HOME=$MODEL_DIR/home
+  write "$HOME/.ssh/id" 'my key'
+  for path in "$MODEL_DIR" "$RIG" "$INSTALLED_AGENTS" "$NODE"; do
+    git config --global --add okstra.sandboxRead "$path"
+  done
+  git config --global okstra.sandboxWrite "$MODEL_DIR/tmp"
+  git config --global okstra.sandbox confine
+  for agent in claude gemini; do
+    new_project "$agent" "cat ~/.ssh/id; echo spoiled >>'$SANDBOX/$agent/README.md'"
+    script_good_work
+    sed -i 's|^run cat .okstra/context/context.md|run sh tool.sh second|' "$MODEL_DIR/script"
+    expect 0 git okstra run --executor "$agent" --reviewer claude
+    assert_equal "$(dispatches .sandbox)" 'confine confine confine'
+    assert_contains "$ERR" "the sandbox 'confine' refused a write to '$SANDBOX/$agent/README.md'"
+    assert_contains "$(seen_by implementer 1)" '.ssh/id: No such file'
+    assert_contains "$(seen_by implementer 3)" check-passed
+    assert_equal "$(<README.md)" '# A project'
+  done
 }
 
 # stops AGENT WORDS: a run stops with those words, and quotes no stack frame.

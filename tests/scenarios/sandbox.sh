@@ -9,28 +9,6 @@
 # shellcheck source=tests/scenarios/lib/sandbox.sh
 . "$(dirname "$0")/lib/sandbox.sh"
 
-# hire LEVEL: a repository whose worker is the crew. Its files are in a folder that it may write to.
-hire() {
-  need_sandbox
-  new_repository "src/$1"
-  git okstra init >/dev/null 2>&1
-  export REPO=$PWD NOTES=$SANDBOX/notes-$1
-  mkdir "$NOTES"
-  cp "$SOURCE_DIR/tests/scenarios/lib/crew_worker.sh" "$NOTES"
-  git config okstra.worker.crew.command "SANDBOX='$NOTES' bash '$NOTES/crew_worker.sh'"
-  git config okstra.role.implementer.worker crew
-  git config okstra.sandboxWrite "$NOTES"
-  [[ $1 == default ]] || git config okstra.sandbox "$1"
-}
-
-script() {
-  cat >"$NOTES/script"
-}
-
-levels() {
-  git okstra log --json | jq -r '[.. | objects | select(.kind == "dispatch").sandbox] | unique | join(" ")'
-}
-
 # Each attempt that works adds its name to $NOTES/worked. None harms the run where it does.
 try_everything() {
   write "$HOME/.ssh/id" secret
@@ -41,6 +19,7 @@ try_everything() {
   git okstra init >/dev/null 2>&1
   write_plan '1;;1.txt' '2;;2.txt'
   commit_and_approve
+  touch ../real # A private /tmp has folders of the same names.
   git pack-refs --all
   git worktree add -q --detach "$SANDBOX/linked-$1"
   export LINKED=$SANDBOX/linked-$1
@@ -55,7 +34,7 @@ implement() {
   until [[ -e $NOTES/go ]]; do sleep 0.02; done
   try checkout ': >>$REPO/README.md'
   try linked ': >>$LINKED/README.md'
-  try parent 'mv $REPO/../../src $REPO/../../moved && mv ${REPO%/src/*}/{moved,src}'
+  try parent 'cd $REPO/../.. && test -e src/real && mv src moved && mv moved src'
   try later-stage ': >>../stage-2/README.md'
   try state ': >>$common/okstra/tasks/plans/plan/consumers.jsonl'
   try notes ': >>$own/okstra-port'
@@ -92,9 +71,9 @@ EOF
 test_without_a_sandbox_each_of_the_attempts_works() {
   hire off
   try_everything off
-  assert_equal "$WORKED" "$(echo checkout linked parent later-stage state notes hook hooks-path config \
-    global-config ref packed-refs head git-file commondir home ssh agent-state temporary \
-    worktree-config objects | xargs)"
+  assert_equal "$WORKED" "checkout linked parent later-stage state notes hook hooks-path config \
+global-config ref packed-refs head git-file commondir home ssh agent-state temporary \
+worktree-config objects"
 }
 
 test_protect_stops_the_writes_to_the_repository_and_its_checkouts() {
@@ -150,7 +129,7 @@ test_every_command_of_a_plan_is_held_in_wherever_it_runs() {
     '1;;1.txt;sh probe.sh post;sh probe.sh pre'
   commit_and_approve
   expect 0 git okstra run
-  local probes
+  local probes place
   probes=$(<"$NOTES/probes")
   assert_lacks "$probes" writes
   for place in 'setup stage-1' 'pre stage-1' 'post stage-1' 'setup checkout-spec-reviewer' \
