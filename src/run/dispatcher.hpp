@@ -7,8 +7,8 @@
 
 #include "agents/dispatch.hpp"
 #include "run/activity.hpp"
-#include "run/lineup.hpp"
 #include "run/containment.hpp"
+#include "run/lineup.hpp"
 #include "stage/session.hpp"
 #include "util/error.hpp"
 

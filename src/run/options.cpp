@@ -30,8 +30,15 @@ void Run::check_workers(const Config& config) const {
 
 void contain_commands(Session& session, const Run& run, agents::Role role) {
   const auto& config = session.workspace.config();
+  const auto is_agent = [&](const agents::WorkerChoice& choice) {
+    return !agents::worker_problem(config, choice.worker) &&
+           author_of(agents::find_worker(config, choice.worker)) == sandbox::Author::agent;
+  };
   try {
-    session.author = author_of(agents::find_worker(config, run.worker_for(config, role).worker));
+    const auto choice = run.worker_for(config, role);
+    if (is_agent(choice) || std::ranges::any_of(choice.fallback_workers, is_agent)) {
+      session.author = sandbox::Author::agent;
+    }
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is met again if a worker is needed
   }
   sandbox::announce_level(config, session.author, *session.user);

@@ -43,7 +43,7 @@ struct Run {
   void check_workers(const Config& config) const;
 };
 
-/// From now on, the plan's commands have the sandbox that goes with the worker in that role.
+/// From now on, the plan's commands have an agent's sandbox if an agent may take that role.
 void contain_commands(Session& session, const Run& run, agents::Role role);
 
 /// What a worker may run where its CLI has no sandbox.
