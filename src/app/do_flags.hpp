@@ -18,4 +18,18 @@ struct DoRequest {
 /// Refuses flags that contradict each other.
 void check_do_flags(const DoRequest& request);
 
+/// The flags that only a planning takes, where they were given.
+Strings planning_flags(const DoRequest& request);
+
+/// The commands among the values of `--post` that no stage of the plan runs.
+Strings checks_left_out(const Strings& post, const Plan& plan);
+
+/// Whether an analyser has ever studied the task, as one does for `--thorough`.
+bool was_analysed(const TaskState& state);
+
+/// For a plan that is approved already. A flag that the plan agrees with is only repeated. One that
+/// asks for another gate is refused, so that "verified" is not taken to cover it.
+void check_late_flags(Context& context, const DoRequest& request, const Task& task,
+                      const TaskState& state);
+
 }  // namespace okstra::app

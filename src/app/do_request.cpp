@@ -76,6 +76,12 @@ void approve_new_plan(Context& context, Session& session, const DoRequest& reque
     std::erase_if(pending.warnings, [&](const auto& line) {
       return line.ends_with("[stage-files]") && approval.file.filename() != prompts::report_name;
     });
+    for (const auto& check : checks_left_out(approval.added_commands.post, pending.snapshot.plan)) {
+      pending.warnings.push_back(
+          fmt::format("warning: --post {0} has no effect, since every stage has a check\n"
+                      "hint: add it to a stage with --post {1}={0}",
+                      shell_quote(check), pending.snapshot.plan.stages.back().id));
+    }
     const auto change = seek_consent(context, pending, approval,
                                      request.quick ? Showing::stages : Showing::revisable);
     if (!change) {
@@ -108,12 +114,22 @@ void renew_approval(Context& context, Session& session, const DoRequest& request
              !ledger::has_consent(task, approved.snapshot)) {
     context.user().tell("the plan is " + approval.file.native());
   } else {
+    check_late_flags(context, request, task, status.state);
     return;
   }
   const auto pending = approved.elsewhere ? stage::recorded_approval(session.workspace, task)
                                           : stage::prepare_approval(session.workspace, approval);
   seek_consent(context, pending, approval, Showing::stages);
   record_with_consent(context, pending, approval);
+  check_late_flags(context, request, task, task.load());
+}
+
+/// Whether the command only names a task, whose quick plan waits for its yes.
+bool resumes_quick_plan(Session& session, const DoRequest& request, const TaskState& state) {
+  return request.words.empty() && request.from.empty() && request.issue.empty() &&
+         request.run.approval.key.names_task() && planning_flags(request).empty() &&
+         !state.approval && state.all<ledger::Dispatched>().empty() &&
+         fs::exists(written_plan_file(session.workspace, session.task.key(), 0));
 }
 
 }  // namespace
@@ -132,6 +148,7 @@ RunOutcome do_request(Context& context, DoRequest request) {
   if (status.state.approval) {
     refuse_to_take_over(session, status);
   }
+  request.quick = request.quick || resumes_quick_plan(session, request, status.state);
   const bool is_approved =
       status.state.approval && is_approved_for(session, *status.state.approval, request, asked);
   run.approval.key.task = task.key().text();

@@ -6,6 +6,7 @@
 #include "git/settings.hpp"
 #include "ledger/retired_copies.hpp"
 #include "plan/post_option.hpp"
+#include "plan/read.hpp"
 #include "prompts/brief_file.hpp"
 #include "prompts/project_home.hpp"
 #include "prompts/task_folder.hpp"
@@ -74,6 +75,11 @@ Strings quick_checks(Context& context, const ApproveRequest& approval) {
   return checks;
 }
 
+Stage first_stage_of(const Path& file, std::string_view text) {
+  const auto stages = plan::read_plan(file.native(), text).plan.stages;
+  return stages.empty() ? Stage() : stages.front();
+}
+
 Path order_file(const Task& task) {
   return task.state_dir() / "planning-order.json";
 }
@@ -121,16 +127,22 @@ Path RequestPlanner::quick_plan() {
   auto file = written_plan_file(workspace, asked_.key, 0);
   const auto& given = request_.run.approval.added_commands;
   // The flags of last time need no repeating.
-  if (!state_.approval && fs::exists(file) && given.post.empty() && request_.files.empty()) {
+  const auto waiting = state_.approval ? std::nullopt : read_if_present(file);
+  if (waiting && given.post.empty() && request_.files.empty()) {
     prompts::write_request_brief(workspace, asked_.key, asked_.brief);
     return file;
   }
+  const auto earlier = waiting ? first_stage_of(file, *waiting) : Stage();
+  const auto files =
+      mapped(request_.files, [&](auto& one) { return path_from_top(context_, one); });
   const auto text = analysis::quick_plan_text(
       prompts::TemplateEngine(prompts::open_project(workspace.location().top).root),
       {.title = title_of_request(asked_.text()),
        .request = asked_.text(),
-       .files = mapped(request_.files, [&](auto& one) { return path_from_top(context_, one); }),
-       .post = quick_checks(context_, request_.run.approval),
+       .files = files.empty() ? earlier.files.value_or(Strings()) : files,
+       .post = given.post.empty() && !earlier.post.empty()
+                   ? earlier.post
+                   : quick_checks(context_, request_.run.approval),
        .proof = level.empty() ? "guard" : level});
   if (state_.approval) {
     return continued_with(text);
@@ -153,8 +165,9 @@ Path RequestPlanner::planned(const Order& order) {
                                                      {"stale_report", order.stale_report}})));
   }
   auto plan = finished_planning(session_.task);
+  const bool is_too_shallow = !options_.lead_alone && !was_analysed(session_.task.load());
   // Answers come in a file, or are written into the report itself.
-  if (!plan || latest_report_name() == order.stale_report ||
+  if (!plan || is_too_shallow || latest_report_name() == order.stale_report ||
       (is_held_up(*plan) && (options_.clarification_response || plan->blocking_items().empty()))) {
     plan = run_planning(order);
   }

@@ -20,9 +20,11 @@ NextStep next_for_stages(const std::string& key, const TaskState& state,
                ? state.progress(id).start.driver == ledger::Driver::run
                : readiness == ledger::Readiness::ready;
   };
-  if (!state.all<ledger::Dispatched>().empty() &&
-      (state.ids_with(ledger::Status::started).empty() ||
-       std::ranges::any_of(unfinished, is_for_a_run))) {
+  // A run that is killed during its first dispatch has recorded none.
+  const bool has_run = !state.all<ledger::Dispatched>().empty() ||
+                       std::ranges::any_of(state.ids_with(ledger::Status::started), is_for_a_run);
+  if (has_run && (state.ids_with(ledger::Status::started).empty() ||
+                  std::ranges::any_of(unfinished, is_for_a_run))) {
     return {Action::run, key};
   }
   for (const auto& id : unfinished) {

@@ -93,6 +93,45 @@ test_quick_has_the_same_gates() {
   assert_lacks "$(new_calls)" reviewer
 }
 
+test_a_quick_plan_that_waits_keeps_its_flags_and_is_resumed_by_its_key() {
+  project
+  expect 3 ask --quick 'Say hello' --files ./greeting.txt,tests/
+  expect 3 ask --quick 'Say hello' --post 'sh test.sh && true'
+  assert_contains "$ERR" 'files: greeting.txt, tests/'
+  expect 3 ask --quick 'Say hello' --files 'greeting.txt,tests/*.sh'
+  expect 0 ask --task $KEY --yes
+  assert_contains "$ERR" 'post:  sh test.sh && true'
+  assert_equal "$(new_calls)" 'code-reviewer implementer'
+}
+
+test_a_gate_that_comes_after_the_approval_is_refused_and_a_repeated_one_is_not() {
+  local flag flags=(--quick --files './greeting.txt,tests/' --post 'CI=1 sh test.sh' --setup true)
+  project
+  echo 'implement() { work; echo more >other.txt; }' >>"$SANDBOX/script"
+  expect 3 ask 'Say hello' "${flags[@]}" --base-ref main --yes
+  expect 0 git okstra stage widen 1 other.txt --reason 'It is needed'
+  commit_all 'Keep the plan'
+  expect 0 ask 'Say hello' "${flags[@]}" --base-ref main
+  assert_lacks "$ERR" 'no effect'
+  for flag in --post --setup --files; do
+    expect 1 ask --quick 'Say hello' $flag false --yes
+    assert_contains "$ERR" "$flag false comes too late"
+  done
+  expect 0 ask 'Say hello' --thorough --base-ref HEAD~2
+  assert_contains "$ERR" '--thorough has no effect'
+  assert_contains "$ERR" '--base-ref has no effect'
+}
+
+test_flags_are_not_lost_on_a_planners_plan() {
+  project
+  expect 3 ask 'Say hello' --post 'sh test.sh'
+  assert_contains "$ERR" "add it to a stage with --post 1='sh test.sh'"
+  expect 3 ask 'Say hello' --thorough
+  expect 3 ask 'Say hello' --thorough --post 1='sh test.sh'
+  assert_lacks "$ERR" 'no effect'
+  assert_equal "$(new_calls)" 'analyse check-plan plan plan write'
+}
+
 test_either_phase_of_the_one_review_can_fail_the_work() {
   project
   for phase in B C; do

@@ -41,6 +41,28 @@ test_a_run_that_needs_a_person_tells_why_it_has_stopped() {
   assert_equal "$(heard)" 'stopped plans/plan blocked'
 }
 
+test_a_fix_and_an_update_tell_of_their_end() {
+  crew_with_plan '' 1
+  expect 0 git okstra run
+  listen
+  script <<<'work() { echo again >>1.txt; }'
+  expect 0 git okstra fix 'Say it twice'
+  assert_equal "$(heard)" 'finished plans/plan verified'
+  git commit -q --allow-empty -m 'Move on'
+  expect 0 git okstra update
+  assert_equal "$(heard)" 'finished plans/plan verified'
+}
+
+test_do_tells_when_it_needs_a_yes_and_when_it_has_finished() {
+  hire_crew
+  listen
+  script <<<'review() { blocks B; blocks C; }'
+  expect 3 git okstra 'do' --quick One --post 'test -s 1.txt'
+  assert_equal "$(heard)" 'stopped do/one decision'
+  expect 0 git okstra 'do' --task do/one --yes
+  assert_equal "$(heard)" 'finished do/one verified'
+}
+
 test_a_review_of_work_by_hand_tells_of_its_end() {
   crew_with_plan 'review_mode: end-loaded' 1
   complete_stage 1 1.txt

@@ -184,6 +184,7 @@ test_a_killed_run_is_dead_at_once_and_stop_ends_only_what_it_left() {
   is_alive 1 || fail 'the worker died with the run'
   assert_equal "$(live '[.running, .workers, .stages[0].worker]')" '[false,[],null]'
   assert_contains "$(git okstra status)" 'a run was killed'
+  assert_equal "$(live .next)" 'git okstra run --task plans/plan'
   expect 0 git okstra logs -f
   assert_contains "$OUT" '-- interrupted after'
   assert_contains "$(git okstra log)" 'its run was killed'

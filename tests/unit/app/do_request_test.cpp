@@ -29,6 +29,12 @@ TEST_CASE("flags of do that contradict each other are refused by name") {
   CHECK_NOTHROW(check_do_flags({.issue = "7", .files = {"a.c"}, .quick = true}));
 }
 
+TEST_CASE("a check is left out unless some stage runs it") {
+  const Plan plan{.stages = {{.id = "1", .post = {"make", "CI=1 lint"}}}};
+  CHECK(checks_left_out({"make", "1=make", "CI=1 lint"}, plan).empty());
+  CHECK(checks_left_out({"lint", "1=false"}, plan) == Strings{"lint", "false"});
+}
+
 TEST_CASE("a request's title is its opening heading, or else its first line") {
   CHECK(title_of_request("---\na: b\n---\n# Greet people\n\nWhy.") == "Greet people");
   CHECK(title_of_request("Greet people\n\n## Details") == "Greet people");
