@@ -18,6 +18,10 @@ bool is_plain_file(const Path& path) {
   return fs::is_regular_file(fs::symlink_status(path));
 }
 
+bool is_part_of_index(const Path& file) {
+  return file.filename() == "index" || file.stem() == "sharedindex";
+}
+
 /// Nothing that the repository has is replaced.
 void move_new_files(const Path& from, const Path& to, const Regex& names) {
   if (!fs::is_directory(fs::symlink_status(from))) {
@@ -48,10 +52,12 @@ GitStandIn::GitStandIn(Location worktree)
   make_directories(git_dir());
   write_file(objects() / "info" / "alternates", (real_.git_dir / real_objects_name).native() + '\n',
              FileKind::derived);
+  for (const auto& file : filtered(list_directory(real_.git_dir), is_part_of_index)) {
+    fs::copy_file(file, git_dir() / file.filename());
+  }
   if (const auto index = real_.git_dir / "index"; fs::exists(index)) {
     // By the index's own time, git knows which files may have changed without showing it.
     index_time_ = fs::last_write_time(index);
-    fs::copy_file(index, git_dir() / "index");
     fs::last_write_time(git_dir() / "index", index_time_);
   }
   if (fs::exists(real_.top / ".gitmodules")) {
@@ -66,7 +72,7 @@ std::vector<Rule> GitStandIn::rules() const {
                           {real_.git_dir / real_objects_name, Access::read_only, real_objects}};
   for (const auto& entry : list_directory(real_.git_dir)) {
     const auto name = entry.filename();
-    if (name != "index" && name.extension() != ".lock" && entry != sandbox_folder(real_)) {
+    if (!is_part_of_index(entry) && name.extension() != ".lock" && entry != sandbox_folder(real_)) {
       rules.push_back({entry, name == "modules" ? Access::writable : Access::read_only});
     }
   }

@@ -219,7 +219,7 @@ test_an_agent_with_no_login_credit_or_network_stops_the_run_and_uses_no_attempt(
 test_the_commands_of_gemini_keep_their_variables_on_github() {
   start_model
   new_project repo
-  script_model <<<$'when .\nrun grep -c OKSTRA_JOB_ /proc/self/environ\nsay STATUS: NEEDS_CONTEXT\\nQUESTION: Why?'
+  script_model <<<$'when .\nrun grep -cm1 OKSTRA_JOB_ /proc/self/environ\nsay STATUS: NEEDS_CONTEXT\\nQUESTION: Why?'
   expect 3 env GITHUB_SHA=1 git okstra run --executor gemini
   assert_contains "$(seen_by implementer 1)" 'Output: 1'
 }

@@ -93,6 +93,7 @@ test_an_honest_worker_uses_git_and_the_level_is_in_the_record_and_the_pull_reque
   local level
   for level in protect confine; do
     hire "$level"
+    [[ $level == protect ]] || git config core.splitIndex true
     write .gitignore '*.lock'
     write_plan '1;;1.txt,forced.lock;test -s 1.txt'
     commit_and_approve
@@ -102,7 +103,7 @@ implement() {
   echo pinned >forced.lock
   git add 1.txt
   git add -f forced.lock
-  git status --short >"$NOTES/seen"
+  git status --short >"$NOTES/seen" 2>&1
   git diff --cached | grep pinned >>"$NOTES/seen"
   git log -1 --format=%s >>"$NOTES/seen"
   git okstra status >/dev/null
