@@ -151,6 +151,16 @@ set_up_teams() {
   git -C ~/bo okstra init
 }
 
+set_up_sandbox() {
+  greeter
+  mkdir ~/data
+  # shellcheck disable=SC2016  # The backticks are Markdown.
+  sed -i 's|^- post: .*|- post: `touch ~/data/a`|' plan.md
+  git okstra approve plan.md --yes
+  cd "$(git okstra stage start 1)" || exit
+  write_stage 1
+}
+
 set_up_files() {
   approved_greeter
   git okstra stage start 1
