@@ -73,6 +73,8 @@ elseif(NOT is_grouped)
 endif()
 list(GET libraries 0 last_library)
 target_compile_definitions(${last_library} PRIVATE OKSTRA_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(agents/acp/conversation.cpp
+  PROPERTIES COMPILE_DEFINITIONS OKSTRA_VERSION="${PROJECT_VERSION}")
 
 # The asset folders are compiled in, so that one file is a whole installation.
 set(root "${PROJECT_SOURCE_DIR}")

@@ -6,11 +6,15 @@
 #include <atomic>
 #include <map>
 
+#include "agents/acp/checkout_guard.hpp"
+#include "agents/acp/conversation.hpp"
+#include "agents/acp/entries.hpp"
 #include "agents/output.hpp"
 #include "agents/worker.hpp"
 #include "git/status.hpp"
 #include "util/clock.hpp"
 #include "util/job.hpp"
+#include "util/signals.hpp"
 
 namespace okstra::agents {
 namespace {
@@ -141,7 +145,48 @@ Reply ask_agent(const Host& host, const Worker& worker, const Adapter& adapter,
   return within_limits(std::move(reply), result);
 }
 
+acp::Assignment assignment_for(const Worker& worker, const Dispatch& dispatch) {
+  const bool passes_model_on = worker.acp.find("OKSTRA_MODEL") != std::string::npos;
+  return {.directory = dispatch.directory,
+          .prompt = dispatch.prompt,
+          .model = passes_model_on ? "" : dispatch.choice.model,
+          .effort = dispatch.choice.effort,
+          .may_edit = may_edit(dispatch.choice.role),
+          .allowed_commands = dispatch.allowed_commands,
+          .on_usage = dispatch.on_usage};
+}
+
+Reply ask_over_acp(const Host& host, const Worker& worker, const Dispatch& dispatch,
+                   Process process) {
+  const auto guard = may_edit(dispatch.choice.role)
+                         ? std::nullopt
+                         : std::optional(acp::CheckoutGuard(host, dispatch.directory));
+  acp::Conversation conversation(assignment_for(worker, dispatch));
+  process.arguments = shell_arguments(worker.acp);
+  process.input.clear();
+  process.dialogue = &conversation;
+  const auto undo_edits = [&] {
+    return guard ? guard->undo_edits(conversation.turn().conduct()) : std::nullopt;
+  };
+  Reply reply;
+  try {
+    reply = conversation.reply(run_alone(host, dispatch.sandbox, process));
+  } catch (const Cancelled&) {
+    undo_edits();  // With a directive, the role goes on in this checkout.
+    throw;
+  }
+  if (const auto fault = undo_edits(); fault && reply.outcome == Outcome::answered) {
+    reply.outcome = Outcome::failed;
+    reply.cause = *fault;
+    reply.text.clear();
+  }
+  return reply;
+}
+
 std::string program_name(const Worker& worker) {
+  if (!worker.acp.empty()) {
+    return std::string(acp::program);
+  }
   return std::string(worker.agent != nullptr ? worker.agent->info().name : "command");
 }
 
@@ -163,7 +208,9 @@ Reply dispatch_worker(const Config& config, const Dispatch& dispatch) {
   if (dispatch.log.has_parent_path()) {
     make_directories(dispatch.log.parent_path());
   }
-  auto reply = worker.agent != nullptr
+  auto reply = !worker.acp.empty()
+                   ? ask_over_acp(config.host(), worker, dispatch, std::move(process))
+               : worker.agent != nullptr
                    ? ask_agent(config.host(), worker, *worker.agent, dispatch, std::move(process))
                    : ask_command(config.host(), worker, dispatch, std::move(process));
   reply.program = program_name(worker);

@@ -29,6 +29,7 @@ struct Entry {
   EntryKind kind = EntryKind::says;
   std::string text;
   Form form = Form::whole;
+  std::string call_id;  ///< Where an agent may tell of one call of a tool several times.
 
   bool operator==(const Entry&) const = default;
 };

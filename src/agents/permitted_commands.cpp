@@ -9,8 +9,9 @@ bool is_plain(std::string_view command) {
   return command.find_first_of(";&|<>()`$*\\\n") == std::string_view::npos;
 }
 
-/// Cuts at `;`, `&&`, `|`, `||` and newlines that are outside quotes and parentheses.
-Strings parts_of(std::string_view command) {
+}  // namespace
+
+Strings command_parts(std::string_view command) {
   Strings parts(1);
   char quote = 0;
   int depth = 0;
@@ -36,8 +37,6 @@ Strings parts_of(std::string_view command) {
   return parts;
 }
 
-}  // namespace
-
 std::vector<PermittedCommand> permitted_commands(const Strings& commands) {
   std::vector<PermittedCommand> permitted;
   std::set<std::pair<std::string, bool>> seen;
@@ -50,7 +49,7 @@ std::vector<PermittedCommand> permitted_commands(const Strings& commands) {
     const auto command = trim(text);
     permit(command, is_plain(command));
     if (!is_plain(command)) {
-      for (const auto& part : parts_of(command)) {
+      for (const auto& part : command_parts(command)) {
         permit(trim(part), false);
       }
     }

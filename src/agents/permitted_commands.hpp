@@ -15,6 +15,9 @@ struct PermittedCommand {
   bool operator==(const PermittedCommand&) const = default;
 };
 
+/// Cuts at `;`, `&&`, `|`, `||` and newlines that are outside quotes and parentheses.
+Strings command_parts(std::string_view command);
+
 /// What to tell a CLI so that it runs these shell commands. A plain one may take more arguments.
 /// The CLIs judge a list or a pipeline by its parts, so each part is permitted too, but only as it
 /// stands: `cat list | sh` must not permit `sh -c anything`.

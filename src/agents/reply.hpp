@@ -40,7 +40,7 @@ struct Reply {
   Outcome outcome = Outcome::failed;
   std::string text;     ///< The worker's answer.
   std::string cause;    ///< Unless it answered: why, as in "exited with 3: no such file".
-  std::string program;  ///< What really ran: an adapter's name, or "command".
+  std::string program;  ///< What really ran: an adapter's name, "acp" or "command".
   Strings denied_commands;
   Usage usage;
   std::chrono::milliseconds duration{};

@@ -2,9 +2,19 @@
 
 #include <utility>
 
+#include "agents/acp/entries.hpp"
+#include "agents/worker.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra::agents {
+
+Transcript::Transcript(std::string_view program) {
+  if (const auto* agent = find_adapter(program)) {
+    entries_of_ = [agent](const Value& event) { return agent->entries(event); };
+  } else if (program == acp::program) {
+    entries_of_ = acp::entries;
+  }
+}
 
 Entries Transcript::feed(std::string_view piece) {
   while (contains(piece, '\n')) {
@@ -24,10 +34,10 @@ Entries Transcript::finish() {
 void Transcript::end_line() {
   constexpr std::size_t widest_notice = 400;
   const auto line = std::exchange(line_, {});
-  if (agent_ == nullptr) {
+  if (!reads_events()) {
     add(EntryKind::says, line);
   } else if (const auto event = parse_event(line)) {
-    for (const auto& entry : agent_->entries(*event)) {
+    for (const auto& entry : entries_of_(*event)) {
       take(entry);
     }
   } else {
@@ -37,21 +47,30 @@ void Transcript::end_line() {
 
 void Transcript::take(const Entry& entry) {
   if (entry.form == Entry::Form::fragment) {
+    if (entry.kind != speech_kind_) {
+      end_speech();
+    }
+    speech_kind_ = entry.kind;
     speech_ += entry.text;
     if (const auto end = speech_.rfind('\n'); end != std::string::npos) {
-      add(EntryKind::says, std::string_view(speech_).substr(0, end));
+      add(speech_kind_, std::string_view(speech_).substr(0, end));
       speech_.erase(0, end + 1);
     }
     return;
   }
   end_speech();
+  if (entry.kind == EntryKind::sees) {
+    open_calls_.erase(entry.call_id);
+  } else if (!entry.call_id.empty() && !open_calls_.insert(entry.call_id).second) {
+    return;
+  }
   if (entry.form != Entry::Form::recap || entry.text != last_said_) {
     add(entry.kind, entry.text);
   }
 }
 
 void Transcript::end_speech() {
-  add(EntryKind::says, std::exchange(speech_, {}));
+  add(speech_kind_, std::exchange(speech_, {}));
 }
 
 void Transcript::add(EntryKind kind, std::string_view text) {

@@ -1,6 +1,9 @@
 #include "agents/worker.hpp"
+
+#include "agents/acp/policy.hpp"
 #include "agents/registry.hpp"
 #include "git/settings.hpp"
+#include "util/regex.hpp"
 
 namespace okstra::agents {
 namespace {
@@ -38,6 +41,22 @@ Path program_of(const Config& config, const std::string& name, const AgentInfo& 
       .hint("or say where it is: git config {} FILE", shell_quote(path_key));
 }
 
+/// Only the shell can tell what a more intricate command starts.
+void check_acp_program(const Config& config, const std::string& name, const std::string& command) {
+  static const Regex assignment(R"(^\w+=)");
+  static const Regex findable(R"(/[\w./+-]+|\w[\w.+-]*)");
+  const auto words = acp::simple_words(command);
+  const auto program =
+      std::ranges::find_if(words, [](const auto& word) { return !assignment.occurs_in(word); });
+  if (program != words.end() && findable.matches_whole(*program) && *program != "exec" &&
+      command.find("PATH=") == std::string::npos && !config.host().find_program(*program)) {
+    throw misuse("'{}' is {}", *program,
+                 program->starts_with('/') ? "not a program" : "not on PATH")
+        .blaming(ErrorKind::environment)
+        .hint("install it, or correct '{}'", git::setting_key(Setting::worker_acp, name));
+  }
+}
+
 }  // namespace
 
 Strings agent_names() {
@@ -59,6 +78,10 @@ Worker find_worker(const Config& config, const std::string& name) {
   if (auto command = git::setting_text(config, Setting::worker_command, name);
       !trim(command).empty()) {
     return {.name = name, .command = std::move(command)};
+  }
+  if (auto command = git::setting_text(config, Setting::worker_acp, name); !trim(command).empty()) {
+    check_acp_program(config, name, command);
+    return {.name = name, .acp = std::move(command)};
   }
   const auto& agent = agent_of(config, name);
   return {.name = name,

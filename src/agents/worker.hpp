@@ -16,8 +16,9 @@ const Adapter* find_adapter(std::string_view name);
 /// What a worker's name stands for, from `okstra.worker.<name>.*`.
 struct Worker {
   std::string name;
-  const Adapter* agent = nullptr;  ///< Null for a command worker.
+  const Adapter* agent = nullptr;  ///< Null for a command worker and an ACP agent.
   std::string command;             ///< A command worker's shell text.
+  std::string acp;                 ///< The shell text that starts an ACP agent.
   Path program;                    ///< An agent's executable.
   Strings arguments;               ///< What the user adds to an agent's flags.
 };

@@ -120,8 +120,8 @@ WorkerList list_workers(const Config& config) {
   for (const auto& name : worker_names(config)) {
     try {
       const auto worker = find_worker(config, name);
-      list.workers.push_back(
-          {name, worker.agent != nullptr ? worker.program.string() : worker.command});
+      const auto command = worker.acp.empty() ? worker.command : worker.acp + " (ACP)";
+      list.workers.push_back({name, worker.agent != nullptr ? worker.program.string() : command});
     } catch (const Error& error) {
       list.workers.push_back({.name = name, .problem = error});
     }

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "agents/worker.hpp"
 #include "analysis/drafted_plan.hpp"
 #include "text/markdown_write.hpp"
 #include "text/table.hpp"
@@ -80,7 +81,8 @@ std::string role_table(const std::vector<Participant>& participants) {
 std::string shared_programs(const std::vector<Participant>& participants) {
   std::map<std::string, Strings> workers_of;
   for (const auto& participant : participants) {
-    if (participant.role == agents::Role::analyser && participant.program != "command") {
+    if (participant.role == agents::Role::analyser &&
+        agents::find_adapter(participant.program) != nullptr) {
       append_new(workers_of[participant.program], {participant.worker});
     }
   }

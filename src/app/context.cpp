@@ -54,7 +54,8 @@ Strings Context::setting_problems() {
     const auto cli = git::setting_text(config, Setting::worker_cli, name);
     const auto key = cli.empty() ? config.keys_under("okstra.worker." + name + '.').front()
                                  : git::setting_key(Setting::worker_cli, name);
-    if (!git::is_set(config, Setting::worker_command, name)) {
+    if (!git::is_set(config, Setting::worker_command, name) &&
+        !git::is_set(config, Setting::worker_acp, name)) {
       check_name(key, cli.empty() ? name : cli, agents::agent_names());
     }
   }

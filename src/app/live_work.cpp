@@ -18,14 +18,13 @@ std::string last_activity_in(const Path& log, const std::string& program) {
   constexpr std::uintmax_t tail_bytes = mebibyte / 4;
   constexpr std::size_t widest = 200;
   const auto size = fs::file_size(log);
-  const auto* agent = agents::find_adapter(program);
+  agents::Transcript transcript(program);
   auto tail = read_from(log, size - std::min(size, tail_bytes));
   // A part of an event would be shown as raw JSON.
-  if (agent != nullptr) {
+  if (transcript.reads_events()) {
     tail.erase(tail.rfind('\n') + 1);
     tail.erase(0, size > tail_bytes ? tail.find('\n') : 0);
   }
-  agents::Transcript transcript(agent);
   auto entries = transcript.feed(tail);
   append(entries, transcript.finish());
   std::erase_if(entries, [](const auto& entry) { return entry.kind == agents::EntryKind::sees; });

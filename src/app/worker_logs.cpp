@@ -70,7 +70,7 @@ std::optional<LogPart> LogsReader::read_part(const ledger::Dispatched& dispatch)
     return std::nullopt;
   }
   const auto [found, is_new] =
-      places_.try_emplace(*log, Place{agents::Transcript(agents::find_adapter(dispatch.program))});
+      places_.try_emplace(*log, Place{agents::Transcript(dispatch.program)});
   auto& place = found->second;
   if (place.is_closed) {
     return std::nullopt;

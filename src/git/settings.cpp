@@ -48,6 +48,8 @@ constexpr auto setting_rows = [] {
        "Whether a run tries the commit hooks without a worker's work"},
       {Setting::wait_limit, "okstra.waitLimit", seconds, "7200",
        "How long a run waits for other clones while none of them writes a row"},
+      {Setting::worker_acp, "okstra.worker.<name>.acp", text, "",
+       "A shell command that speaks the Agent Client Protocol"},
       {Setting::worker_args, "okstra.worker.<name>.args", words, "", "More flags for the agent"},
       {Setting::worker_cli, "okstra.worker.<name>.cli", text, "", "The adapter behind a name"},
       {Setting::worker_command, "okstra.worker.<name>.command", text, "",
@@ -86,11 +88,16 @@ void check_value(const Config& config, const SettingRow& row, std::string_view n
 
 /// A worker that is a command has no adapter, which is what reads its other keys.
 void check_worker_key(const Config& config, Setting setting, std::string_view name) {
-  if (contains(std::array{Setting::worker_args, Setting::worker_cli, Setting::worker_path},
-               setting) &&
-      !trim(setting_text(config, Setting::worker_command, name)).empty()) {
-    throw misuse("'{}' is not read, since '{}' is set", setting_key(setting, name),
-                 setting_key(Setting::worker_command, name));
+  if (!contains(std::array{Setting::worker_acp, Setting::worker_args, Setting::worker_cli,
+                           Setting::worker_path},
+                setting)) {
+    return;
+  }
+  for (const auto command : {Setting::worker_command, Setting::worker_acp}) {
+    if (command != setting && !trim(setting_text(config, command, name)).empty()) {
+      throw misuse("'{}' is not read, since '{}' is set", setting_key(setting, name),
+                   setting_key(command, name));
+    }
   }
 }
 

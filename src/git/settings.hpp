@@ -31,6 +31,7 @@ enum class Setting {
   test_setup,
   trial_commit,
   wait_limit,
+  worker_acp,
   worker_args,
   worker_cli,
   worker_command,

@@ -1,5 +1,6 @@
 #include "run/service_failures.hpp"
 
+#include "agents/acp/entries.hpp"
 #include "agents/worker.hpp"
 
 namespace okstra::run {
@@ -11,6 +12,9 @@ std::string choice_label(const agents::WorkerChoice& choice) {
 Error cause_and_remedy(const agents::WorkerChoice& choice, const agents::Reply& reply,
                        const Path& log) {
   const auto* agent = agents::find_adapter(reply.program);
+  const auto start = agent != nullptr                        ? Setting::worker_args
+                     : reply.program == agents::acp::program ? Setting::worker_acp
+                                                             : Setting::worker_command;
   switch (reply.outcome) {
     case agents::Outcome::model_unavailable:
       return decision("the {}'s model is unavailable ({}): {}", agents::role_names[choice.role],
@@ -30,9 +34,9 @@ Error cause_and_remedy(const agents::WorkerChoice& choice, const agents::Reply& 
     case agents::Outcome::not_started:
       return decision("'{}' could not start: {}", choice.worker, reply.cause)
           .hint("its output is in {}", log.native())
-          .hint("repair {}'{}'", agent == nullptr ? "" : "its installation, its own settings or ",
-                git::setting_key(agent == nullptr ? Setting::worker_command : Setting::worker_args,
-                                 choice.worker));
+          .hint("repair {}'{}'",
+                start == Setting::worker_command ? "" : "its installation, its own settings or ",
+                git::setting_key(start, choice.worker));
     case agents::Outcome::idle:
       return decision("'{}' {}", choice.worker, reply.cause)
           .hint("if it needs longer, raise okstra.idleTimeout");

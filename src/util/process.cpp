@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <utility>
 
 #include "util/child.hpp"
 #include "util/clock.hpp"
@@ -42,7 +43,17 @@ class Exchange {
         unsent_(process.input) {}
 
   ProcessResult run() {
-    while (result_.ending == Ending::exited && !step()) {
+    try {
+      while (result_.ending == Ending::exited && !step()) {
+      }
+    } catch (const Interrupted&) {
+      wind_up();
+      throw;
+    }
+    if (result_.ending == Ending::timed_out || result_.ending == Ending::idle) {
+      const auto ending = std::exchange(result_.ending, Ending::exited);
+      wind_up();
+      result_.ending = ending;
     }
     if (result_.ending != Ending::exited) {
       child_.terminate();
@@ -55,35 +66,79 @@ class Exchange {
  private:
   /// Returns whether the child has exited.
   bool step() {
-    send();
-    std::array<pollfd, 5> events{{{.fd = child_.ended.number(), .events = POLLIN},
-                                  {.fd = child_.input.number(), .events = POLLOUT},
-                                  {.fd = child_.output.number(), .events = POLLIN},
-                                  {.fd = child_.errors.number(), .events = POLLIN},
-                                  {.fd = interruption_descriptor(), .events = POLLIN}}};
-    ::poll(events.data(), events.size(), CancelScope::until_next_check(milliseconds_left()));
+    const bool exited = send_and_wait(CancelScope::until_next_check(milliseconds_left()),
+                                      interruption_descriptor());
     throw_if_ended_early(process_);
     receive(child_.output, result_.out);
     receive(child_.errors, result_.err);
-    const bool exited = events[0].revents != 0;
-    if (!exited && milliseconds_left() == 0) {
-      result_.ending = time_left(process_.time_limit, stopwatch_).count() <= 0 ? Ending::timed_out
-                                                                               : Ending::idle;
+    if (!exited && result_.ending == Ending::exited && milliseconds_left() == 0) {
+      result_.ending = time_to_limit().count() <= 0 ? Ending::timed_out : Ending::idle;
     }
     return exited;
   }
 
-  [[nodiscard]] int milliseconds_left() const {
-    if (!process_.time_limit && !process_.idle_limit) {
-      return -1;
+  /// Lets a dialogue come to its end, whatever signal or limit has cut it short.
+  void wind_up() {
+    constexpr std::chrono::seconds grace(2);
+    if (process_.dialogue == nullptr) {
+      return;
     }
-    const auto left = std::min(time_left(process_.time_limit, stopwatch_),
-                               time_left(process_.idle_limit, silence_))
-                          .count();
+    process_.dialogue->break_off();
+    const Stopwatch waited;
+    bool exited = false;
+    while (!exited && !process_.dialogue->is_over() && result_.ending == Ending::exited &&
+           waited.elapsed() < grace) {
+      exited = send_and_wait(static_cast<int>(cancellation_interval.count()), -1);
+      receive(child_.output, result_.out);
+      receive(child_.errors, result_.err);
+    }
+  }
+
+  /// Until there is something to do, or `alarm` is readable. Returns whether the child has exited.
+  bool send_and_wait(int milliseconds, int alarm) {
+    send();
+    std::array<pollfd, 5> events{
+        {{.fd = child_.ended.number(), .events = POLLIN},
+         {.fd = unsent_.empty() ? -1 : child_.input.number(), .events = POLLOUT},
+         {.fd = child_.output.number(), .events = POLLIN},
+         {.fd = child_.errors.number(), .events = POLLIN},
+         {.fd = alarm, .events = POLLIN}}};
+    ::poll(events.data(), events.size(), milliseconds);
+    return events[0].revents != 0;
+  }
+
+  [[nodiscard]] std::chrono::milliseconds time_to_limit() const {
+    const auto* dialogue = process_.dialogue;
+    return std::min(
+        time_left(process_.time_limit, stopwatch_),
+        time_left(dialogue != nullptr ? dialogue->time_limit() : std::nullopt, stopwatch_));
+  }
+
+  [[nodiscard]] int milliseconds_left() const {
+    const auto left = std::min(time_to_limit(), time_left(process_.idle_limit, silence_)).count();
     return static_cast<int>(std::clamp<decltype(+left)>(left, 0, INT_MAX));
   }
 
+  void take_speech() {
+    const auto lines = process_.dialogue->speak();
+    if (!lines.empty()) {
+      spoken_ = std::string(unsent_) + lines;
+      unsent_ = spoken_;
+      unlogged_ += lines;
+    }
+    // Not into the middle of a line of the child's.
+    if (result_.out.empty() || result_.out.ends_with('\n')) {
+      if (log_) {
+        log_.write_all(unlogged_);
+      }
+      unlogged_.clear();
+    }
+  }
+
   void send() {
+    if (process_.dialogue != nullptr) {
+      take_speech();
+    }
     if (!unsent_.empty()) {
       const auto count = ::write(child_.input.number(), unsent_.data(), unsent_.size());
       if (count >= 0) {
@@ -92,9 +147,18 @@ class Exchange {
         unsent_ = {};
       }
     }
-    if (unsent_.empty()) {
+    if (unsent_.empty() && process_.dialogue == nullptr) {
       child_.input.close();
     }
+  }
+
+  /// Whether the child is to go on after this piece of its standard output.
+  bool is_welcome(std::string_view piece) {
+    if (process_.dialogue != nullptr) {
+      process_.dialogue->hear(piece);
+      return !process_.dialogue->is_over();
+    }
+    return !process_.watch || process_.watch(piece);
   }
 
   void receive(Descriptor& source, std::string& collected) {
@@ -115,7 +179,7 @@ class Exchange {
       }
       if (result_.out.size() + result_.err.size() > process_.output_limit) {
         result_.ending = Ending::flooded;
-      } else if (&source == &child_.output && process_.watch && !process_.watch(piece)) {
+      } else if (&source == &child_.output && !is_welcome(piece)) {
         result_.ending = Ending::dismissed;
       }
     }
@@ -126,7 +190,9 @@ class Exchange {
   Stopwatch silence_;  ///< Since the last output.
   Descriptor log_;
   Child child_;
-  std::string_view unsent_;
+  std::string_view unsent_;  ///< The rest of the input, or of `spoken_`.
+  std::string spoken_;
+  std::string unlogged_;
   ProcessResult result_;
 };
 

@@ -11,6 +11,26 @@ namespace okstra {
 /// Changes to a child's environment. A name with no value is removed.
 using Variables = std::map<std::string, std::optional<std::string>>;
 
+/// Our side of a conversation with a child, over its standard input and output.
+class Dialogue {
+ public:
+  Dialogue() = default;
+  Dialogue(const Dialogue&) = delete;
+  Dialogue& operator=(const Dialogue&) = delete;
+  virtual ~Dialogue() = default;
+
+  /// Takes the next piece of the child's output.
+  virtual void hear(std::string_view bytes) = 0;
+  /// The whole lines that there are to send since the last call.
+  virtual std::string speak() = 0;
+  /// The child is about to be ended, for a limit or a signal. It gets two seconds to wind up.
+  virtual void break_off() = 0;
+  /// Once it is, the child is ended.
+  [[nodiscard]] virtual bool is_over() const = 0;
+  /// From the child's start, for the present state of the conversation.
+  [[nodiscard]] virtual std::optional<std::chrono::milliseconds> time_limit() const = 0;
+};
+
 /// A child process to run.
 struct Process {
   Strings arguments;  ///< The program, looked up on PATH, and its arguments.
@@ -28,6 +48,8 @@ struct Process {
   bool attached = false;
   /// Sees each piece of standard output, and ends the process by returning false.
   std::function<bool(std::string_view)> watch;
+  /// Keeps standard input open after `input`. What it says goes into the log too.
+  Dialogue* dialogue = nullptr;
 };
 
 enum class Ending { exited, timed_out, idle, flooded, dismissed };

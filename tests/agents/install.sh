@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the agent CLIs of packages.txt for the tests, which takes about 800 MB.
+# Installs the agent CLIs of packages.txt for the tests, which takes about 1.3 GB.
 #
 #   tests/agents/install.sh FOLDER
 #

@@ -62,6 +62,18 @@ start_model() {
   done
 }
 
+# After start_model: the pinned agents that speak the Agent Client Protocol become workers too.
+add_acp_agents() {
+  mkdir "$MODEL_DIR/home/.qwen"
+  cp "$RIG/qwen-settings.json" "$MODEL_DIR/home/.qwen/settings.json"
+  cp "$RIG/opencode.json" "$MODEL_DIR"
+  ln -s "$RIG/offline-agent.sh" "$MODEL_DIR/opencode"
+  ln -s "$RIG/offline-agent.sh" "$MODEL_DIR/qwen"
+  git config --global okstra.worker.qwen.acp "$MODEL_DIR/qwen --acp"
+  git config --global okstra.worker.opencode.acp \
+    "OPENCODE_PERMISSION='{\"edit\":\"ask\",\"bash\":\"ask\"}' $MODEL_DIR/opencode acp"
+}
+
 # Gives the model the script on standard input (see script.py), and forgets earlier requests.
 script_model() {
   cat >"$MODEL_DIR/script"

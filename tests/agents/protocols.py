@@ -1,8 +1,10 @@
-"""As much of the three model APIs as their CLIs need."""
+"""As much of the four model APIs as their CLIs need."""
 
 import json
+import os
+import re
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from script import Turn
@@ -34,11 +36,13 @@ def texts(parts: list[Json]) -> str:
     return "\n".join(part["text"] for part in parts if "text" in part)
 
 
-def file_tool(turn: Turn, read: str, write: str, run: str) -> tuple[str, Json] | None:
+def file_tool(
+    turn: Turn, read: str, write: str, run: str, path_key: str = "file_path"
+) -> tuple[str, Json] | None:
     """The name and arguments of a tool call, for the CLIs whose tools differ only in name."""
     return {
-        "read": (read, {"file_path": turn.subject}),
-        "write": (write, {"file_path": turn.subject, "content": turn.text}),
+        "read": (read, {path_key: turn.subject}),
+        "write": (write, {path_key: turn.subject, "content": turn.text}),
         "run": (run, {"command": turn.subject}),
     }.get(turn.action)
 
@@ -137,6 +141,58 @@ class OpenAi:
         return {"error": {"message": "scripted failure"}}
 
 
+class OpenAiChat(OpenAi):
+    """Chat completions, which OpenCode and Qwen Code speak."""
+
+    def __init__(self) -> None:
+        self.is_opencode = False
+        self.worktree = ""
+
+    def read(self, path: str, body: Json) -> Conversation:
+        parts: list[Json] = []
+        results = []
+        for message in body["messages"]:
+            content = message.get("content") or ""
+            if message["role"] == "tool":
+                results.append(content)
+            elif message["role"] == "user":
+                parts += [{"text": content}] if isinstance(content, str) else content
+        if found := re.search(r"working in the directory: (.*)", texts(parts)):
+            self.worktree = found[1]
+        self.is_opencode = any(tool["function"]["name"] == "bash" for tool in body.get("tools", []))
+        return Conversation(body["model"], texts(parts), results)
+
+    def events(self, turn: Turn, call_id: str) -> list[Json]:
+        delta: Json = {"role": "assistant", "content": turn.text}
+        if tool := self.tool(turn):
+            function = {"name": tool[0], "arguments": json.dumps(tool[1])}
+            call = {"index": 0, "id": call_id, "type": "function", "function": function}
+            delta = {"role": "assistant", "tool_calls": [call]}
+        usage = {
+            "prompt_tokens": FRESH_TOKENS + CACHED_TOKENS,
+            "prompt_tokens_details": {"cached_tokens": CACHED_TOKENS},
+            "completion_tokens": OUTPUT_TOKENS,
+            "total_tokens": FRESH_TOKENS + CACHED_TOKENS + OUTPUT_TOKENS,
+        }
+        stop = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if tool else "stop"}
+        return [
+            {"id": call_id, "choices": [{"index": 0, "delta": delta}]},
+            {"id": call_id, "choices": [stop], "usage": usage},
+        ]
+
+    def tool(self, turn: Turn) -> tuple[str, Json] | None:
+        if self.is_opencode:
+            return file_tool(turn, "read", "write", "bash", path_key="filePath")
+        if turn.action in ("read", "write"):  # Qwen Code takes only absolute paths.
+            turn = replace(turn, subject=os.path.join(self.worktree, turn.subject))
+        return file_tool(turn, "read_file", "write_file", "run_shell_command")
+
+    def error(self, status: int) -> Json:
+        """OpenCode passes on these words, and not the status."""
+        words = {401: "Incorrect API key provided", 402: "Insufficient credits"}
+        return {"error": {"message": words.get(status, "scripted failure")}}
+
+
 class Google:
     def read(self, path: str, body: Json) -> Conversation:
         parts = [part for content in body["contents"] for part in content["parts"]]
@@ -173,4 +229,6 @@ def api_for(path: str) -> Api | None:
         return Anthropic()
     if endpoint == "/v1/responses":
         return OpenAi()
+    if endpoint == "/v1/chat/completions":
+        return OpenAiChat()
     return Google() if endpoint.endswith(":streamGenerateContent") else None

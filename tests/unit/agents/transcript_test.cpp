@@ -1,16 +1,17 @@
 #include "agents/transcript.hpp"
 
-#include "agents/registry.hpp"
+#include <fmt/format.h>
+
 #include "support/catch.hpp"
 
 namespace okstra::agents {
 namespace {
 
 /// "kind: text" for each entry, which has to be the same however the output is cut.
-Strings shown(const Adapter* agent, const Strings& lines) {
+Strings shown(std::string_view program, const Strings& lines) {
   const auto output = join(lines, "\n");
   const auto read_in_pieces = [&](std::size_t size) {
-    Transcript transcript(agent);
+    Transcript transcript(program);
     Entries entries;
     for (std::size_t at = 0; at < output.size(); at += size) {
       append(entries, transcript.feed(std::string_view(output).substr(at, size)));
@@ -25,13 +26,13 @@ Strings shown(const Adapter* agent, const Strings& lines) {
 }
 
 TEST_CASE("a command's lines are shown without control codes, and the last needs no newline") {
-  CHECK(shown(nullptr, {"\x1b]0;title\aone\r", "", "  \x1b[2Jtwö", "{\"type\": 3}"}) ==
+  CHECK(shown("command", {"\x1b]0;title\aone\r", "", "  \x1b[2Jtwö", "{\"type\": 3}"}) ==
         Strings{"says: one", "says:   twö", "says: {\"type\": 3}"});
 }
 
 TEST_CASE("claude's words, tools and retries are shown, and its answer only once") {
   CHECK(
-      shown(&claude_adapter(),
+      shown("claude",
             {R"({"type":"system","subtype":"init"})",
              R"({"type":"assistant","message":{"content":[{"type":"thinking","thinking":"Hm"},)"
              R"({"type":"tool_use","name":"Edit","input":{"file_path":"/a/b/c/src/x.c"}}]}})",
@@ -43,11 +44,11 @@ TEST_CASE("claude's words, tools and retries are shown, and its answer only once
       Strings{"thinks: Hm", "does: Edit: …/c/src/x.c", "sees: failed\nno such file",
               "notice: trying again: got no response from the API", "notice: { a plugin's notice",
               "says: OK"});
-  CHECK(shown(&claude_adapter(), {R"({"type":"result","result":"OK"})"}) == Strings{"says: OK"});
+  CHECK(shown("claude", {R"({"type":"result","result":"OK"})"}) == Strings{"says: OK"});
 }
 
 TEST_CASE("codex's command is shown when it starts, and the end of its output afterwards") {
-  CHECK(shown(&codex_adapter(),
+  CHECK(shown("codex",
               {R"({"type":"item.started","item":{"type":"command_execution","command":"make"}})",
                R"({"type":"item.completed","item":{"type":"command_execution","command":"make",)"
                R"("aggregated_output":"1\n2\n3\n4\n\n5\n6\n","status":"completed"}})",
@@ -60,15 +61,33 @@ TEST_CASE("codex's command is shown when it starts, and the end of its output af
 }
 
 TEST_CASE("gemini's fragments are joined, and its copy of the prompt is left out") {
-  CHECK(shown(&gemini_adapter(),
-              {R"({"type":"message","role":"user","content":"You are"})",
-               R"({"type":"message","role":"assistant","content":"Let me lo"})",
-               R"({"type":"message","role":"assistant","content":"ok.\nNow"})",
-               R"({"type":"tool_use","tool_name":"glob","parameters":{"pattern":"*.c"}})",
-               R"({"type":"tool_result","status":"error","error":{"message":"denied"}})",
-               R"({"type":"message","role":"assistant","content":"Done"})"}) ==
+  CHECK(shown("gemini", {R"({"type":"message","role":"user","content":"You are"})",
+                         R"({"type":"message","role":"assistant","content":"Let me lo"})",
+                         R"({"type":"message","role":"assistant","content":"ok.\nNow"})",
+                         R"({"type":"tool_use","tool_name":"glob","parameters":{"pattern":"*.c"}})",
+                         R"({"type":"tool_result","status":"error","error":{"message":"denied"}})",
+                         R"({"type":"message","role":"assistant","content":"Done"})"}) ==
         Strings{"says: Let me look.", "says: Now", "does: glob: *.c", "sees: failed\ndenied",
                 "says: Done"});
+}
+
+TEST_CASE("an ACP agent's call is shown once it is known, and only once") {
+  const auto update = [](std::string_view kind, std::string_view more) {
+    return fmt::format(R"({{"params":{{"update":{{"sessionUpdate":"{}",{}}}}}}})", kind, more);
+  };
+  const std::string call = R"("toolCallId":"1","kind":"execute","title":"bash",)";
+  const auto running =
+      update("tool_call_update", call + R"("status":"in_progress","rawInput":{"command":"make"})");
+  CHECK(shown("acp", {update("agent_thought_chunk", R"("content":{"text":"H"})"),
+                      update("agent_thought_chunk", R"("content":{"text":"m"})"),
+                      update("agent_message_chunk", R"("content":{"text":"Building"})"),
+                      update("tool_call", call + R"("status":"pending","rawInput":{"cwd":"/a"})"),
+                      running, running,
+                      update("tool_call_update",
+                             call + R"("status":"failed","content":[{"content":{"text":"no"}}])"),
+                      R"({"error":{"message":"Internal error","data":{"details":"429 wait"}}})"}) ==
+        Strings{"thinks: Hm", "says: Building", "does: execute: make", "sees: failed\nno",
+                "notice: got HTTP 429: Internal error: 429 wait"});
 }
 
 }  // namespace
