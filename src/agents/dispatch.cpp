@@ -183,6 +183,14 @@ Reply ask_over_acp(const Host& host, const Worker& worker, const Dispatch& dispa
   return reply;
 }
 
+Reply ask(const Host& host, const Worker& worker, const Dispatch& dispatch, Process process) {
+  if (worker.agent != nullptr) {
+    return ask_agent(host, worker, *worker.agent, dispatch, std::move(process));
+  }
+  return worker.acp.empty() ? ask_command(host, worker, dispatch, std::move(process))
+                            : ask_over_acp(host, worker, dispatch, std::move(process));
+}
+
 std::string program_name(const Worker& worker) {
   if (!worker.acp.empty()) {
     return std::string(acp::program);
@@ -208,11 +216,7 @@ Reply dispatch_worker(const Config& config, const Dispatch& dispatch) {
   if (dispatch.log.has_parent_path()) {
     make_directories(dispatch.log.parent_path());
   }
-  auto reply = !worker.acp.empty()
-                   ? ask_over_acp(config.host(), worker, dispatch, std::move(process))
-               : worker.agent != nullptr
-                   ? ask_agent(config.host(), worker, *worker.agent, dispatch, std::move(process))
-                   : ask_command(config.host(), worker, dispatch, std::move(process));
+  auto reply = ask(config.host(), worker, dispatch, std::move(process));
   reply.program = program_name(worker);
   if (reply.outcome == Outcome::idle) {
     reply.cause = "was silent for " + format_duration(idle_limit);

@@ -12,9 +12,9 @@ std::string choice_label(const agents::WorkerChoice& choice) {
 Error cause_and_remedy(const agents::WorkerChoice& choice, const agents::Reply& reply,
                        const Path& log) {
   const auto* agent = agents::find_adapter(reply.program);
-  const auto start = agent != nullptr                        ? Setting::worker_args
-                     : reply.program == agents::acp::program ? Setting::worker_acp
-                                                             : Setting::worker_command;
+  const auto command =
+      reply.program == agents::acp::program ? Setting::worker_acp : Setting::worker_command;
+  const auto start = agent != nullptr ? Setting::worker_args : command;
   switch (reply.outcome) {
     case agents::Outcome::model_unavailable:
       return decision("the {}'s model is unavailable ({}): {}", agents::role_names[choice.role],
@@ -54,7 +54,7 @@ Error stop_for(const std::vector<Error>& refusals, const agents::WorkerChoice& f
   }
   const auto key = git::setting_key(Setting::role_fallback, agents::role_names[first.role]);
   const auto meant = nearest(first.fallback, agents::agent_names());
-  if (first.fallback_workers.empty() && !meant.empty()) {
+  if (first.fallback_workers.empty() && !first.fallback.empty() && !meant.empty()) {
     error.hints.push_back(fmt::format("in {}, '{}' is taken for a model; did you mean '{}'?", key,
                                       first.fallback, meant));
   }

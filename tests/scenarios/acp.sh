@@ -77,7 +77,7 @@ test_a_refused_command_is_named_when_the_stage_stops() {
   assert_contains "$ERR" "not allowed to run 'sh generate.sh'"
 }
 
-# The second try would pass too, if it found the first one's edit in place.
+# The second try would change nothing, and so pass, if the first one's edit were left in place.
 test_the_verdict_of_a_reviewer_that_edits_without_asking_does_not_count() {
   project_with_agent 'review_mode: combined'
   script code-reviewer 'run cat greeting.txt' 'sneak greeting.txt Mended' "$(passing_review B C)"
@@ -103,6 +103,7 @@ test_no_login_no_credit_and_a_rate_limit_use_no_attempt() {
   for fault in '-32000 Log in first' '-32603 402 Top up' '-32603 Too Many Requests'; do
     script implementer "fail $fault"
     expect 3 git okstra run
+    assert_lacks "$ERR" 'did you mean'
   done
   assert_equal "$(dispatches '.outcome, .attempt')" 'no-login 1 no-credit 1 rate-limited 1'
 }
