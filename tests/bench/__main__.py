@@ -9,6 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import commit_rows
+import done_row
+import merged_rows
+import pool_rows
 import prove_row
 import push_row
 import reading_rows
@@ -26,7 +29,13 @@ ROWS: dict[str, Callable[[Lab, Table], None]] = {
     "plan": reading_rows.plan,
     "status": reading_rows.status,
     "update": reading_rows.update,
+    "status-merged": merged_rows.status,
     "start": start_row.start,
+    "done": done_row.done,
+    "clean": merged_rows.clean,
+    "setups": pool_rows.setups,
+    "processes": pool_rows.processes,
+    "chain": pool_rows.chain,
     "push": push_row.push,
     "prove": prove_row.prove,
     "run": run_row.run,

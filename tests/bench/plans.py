@@ -41,9 +41,9 @@ def map_section(stage: Stage) -> str:
     )
 
 
-def stage_map(stages: list[Stage], gate: str = "scope") -> str:
+def stage_map(stages: list[Stage], gate: str = "scope", settings: str = "") -> str:
     return (
-        f"---\napproved: true\ngate: {gate}\n---\n\n# A plan\n\n## Stage Map\n\n"
+        f"---\napproved: true\ngate: {gate}\n{settings}---\n\n# A plan\n\n## Stage Map\n\n"
         "| Stage | Title | depends-on |\n|---|---|---|\n"
         + "".join(map(map_row, stages))
         + "".join(map(map_section, stages))

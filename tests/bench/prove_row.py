@@ -1,12 +1,11 @@
 """okstra's own share of `prove`: its tests take no time, and the repository is large."""
 
 import json
-import time
 
 from lab import Lab
 from measure import Contender, race
 from report import Table
-from repositories import new_repository, sources
+from repositories import new_repository, settle_index, sources
 
 ROUNDS = 9
 TEST = '. ./sum.sh\ntest "$(sum 2 3)" = 5\n'
@@ -17,9 +16,7 @@ def prove(lab: Lab, table: Table) -> None:
     folder = lab.emptied("prove")
     project = {"sum.sh": "sum() {\n  echo 5\n}\n", "test.sh": TEST}
     repository = new_repository(lab, folder, sources(files) | project)
-    # Until its index is younger than its files, git reads them all for every command.
-    time.sleep(lab.size.second)
-    lab.git(repository, "update-index", "--really-refresh", "--force-write-index")
+    settle_index(lab, repository)
     (repository / "sum.sh").write_text("sum() {\n  echo $(($1 + $2))\n}\n")
     (repository / "test.sh").write_text(TEST + 'test "$(sum 1 1)" = 2\n')
     plain = folder / "worktrees/plain"

@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from lab import Lab
@@ -37,6 +38,11 @@ class Table:
             memory = "" if result.mebibytes is None else f"{result.mebibytes:8.1f} MiB"
             ratio = result.seconds / results[0].seconds
             print(f"  {result.name:<48}{result.seconds * 1000:10.2f} ms{ratio:8.2f}x{memory}")
+
+    def show_counts(self, title: str, counts: Mapping[str, float]) -> None:
+        print(f"\n{title}")
+        for name, count in counts.items():
+            print(f"  {name:<48}{count:10g}")
 
     def at_most(self, what: str, figure: float | None, limit: float) -> None:
         self._judge(what, figure, f"at most {limit:g}", figure is not None and figure <= limit)

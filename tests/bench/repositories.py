@@ -1,5 +1,6 @@
 """Makes repositories and their histories with git fast-import."""
 
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -45,3 +46,9 @@ def new_repository(lab: Lab, folder: Path, files: Files) -> Path:
     import_commits(lab, repository, [commit("main", "Start", project | files)])
     lab.git(repository, "reset", "--quiet", "--hard")
     return repository
+
+
+def settle_index(lab: Lab, worktree: Path) -> None:
+    """Until its index is a second younger than its files, git reads them all for every command."""
+    time.sleep(lab.size.second)
+    lab.git(worktree, "update-index", "--really-refresh", "--force-write-index")

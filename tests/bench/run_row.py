@@ -1,6 +1,5 @@
 """`run -j 8` with workers that only sleep, so that all other time is okstra's."""
 
-import shlex
 import statistics
 import subprocess
 import sys
@@ -8,9 +7,10 @@ import time
 from pathlib import Path
 
 import ledgers
+import runs
 from lab import Lab, require
 from measure import Contender, Result, run_once
-from plans import Stage, stage_map
+from plans import stage_map
 from report import Table
 from repositories import new_repository, sources
 from schedules import Job, longest_chain_first, lower_bound, random_graph
@@ -19,20 +19,17 @@ SLOTS = 8
 # In the first graph, one long chain decides and any order will do. The second is the first whose
 # optimum is proved and which the plan's own order would miss by over 10%, with no overhead at all.
 SEEDS = {"one chain decides": 1, "the order decides": 34}
-RUN = ["git-okstra", "run", "-j", str(SLOTS), "--executor", "sleeper"]
+RUN = [*runs.RUN, "-j", str(SLOTS)]
 
 
 def prepare(lab: Lab, jobs: list[Job]) -> Path:
-    folder = lab.emptied("run")
-    repository = new_repository(lab, folder, sources(lab.size.few_files // 10))
-    lab.okstra(repository, "init")
-    worker = shlex.join(["sh", str(Path(__file__).resolve().with_name("worker.sh")), str(folder)])
-    lab.git(repository, "config", "okstra.worker.sleeper.command", worker)
+    repository = new_repository(lab, lab.emptied("run"), sources(lab.size.few_files // 10))
+    runs.add_worker(lab, repository)
     stages = []
     for number, job in enumerate(jobs, start=1):
-        (folder / str(number)).write_text(f"{job.tenths / 10 * lab.size.second:.3f}\n")
         needs = [index + 1 for index in job.needs]
-        stages.append(Stage(number, [f"{number}.txt"], needs, f"test -s {number}.txt"))
+        seconds = job.tenths / 10 * lab.size.second
+        stages.append(runs.sleeping_stage(repository, number, needs, seconds))
     ledgers.approve(lab, repository, "plan", stage_map(stages))
     return repository
 
@@ -42,8 +39,7 @@ def whole_run(lab: Lab, jobs: list[Job]) -> float:
     repository = prepare(lab, jobs)
 
     def is_right(_: str) -> bool:
-        names = lab.git(repository, "ls-tree", "--name-only", "okstra/bench/plan/result").split()
-        return all(f"{number + 1}.txt" in names for number in range(len(jobs)))
+        return runs.has_result(lab, repository, "bench/plan", len(jobs))
 
     return run_once(lab, Contender("okstra run", repository, RUN, is_right)).wall
 
@@ -83,5 +79,5 @@ def run(lab: Lab, table: Table) -> None:
         walls = [whole_run(lab, jobs) for _ in range(lab.rounds(3))]
         ours = Result("okstra", statistics.median(walls), None)
         table.show(f"run -j {SLOTS}, {len(jobs)} stages, {what}, always in wall time", best, ours)
-        table.no_slower(ours, best, 1.1)
+        table.no_slower(ours, best, 1.04)
     table.at_most("ms of CPU for each second of waiting", cpu_while_waiting(lab), 0.1)
