@@ -1,15 +1,24 @@
 #include "app/status.hpp"
 
+#include <future>
+#include <span>
+#include <thread>
+
 #include "ledger/readiness.hpp"
 #include "ledger/result.hpp"
 #include "ledger/selection.hpp"
 #include "ledger/snapshot.hpp"
 #include "run/live/stopping.hpp"
 #include "stage/base_movement.hpp"
+#include "stage/merged_work.hpp"
 #include "stage/verify.hpp"
 
 namespace okstra::app {
 namespace {
+
+std::string result_branch(const TaskStatus& status) {
+  return status.task.branches(status.state.rows).result();
+}
 
 NextStep next_for_stages(const std::string& key, const TaskState& state,
                          const Strings& unfinished) {
@@ -42,11 +51,12 @@ NextStep next_for_stages(const std::string& key, const TaskState& state,
   return {state.ids_with(ledger::Status::started).empty() ? Action::review : Action::sync, key};
 }
 
-NextStep next_for_result(Workspace& workspace, const TaskStatus& status) {
+NextStep next_for_result(Workspace& workspace, const TaskStatus& status,
+                         stage::MergedWork& merged) {
   const auto& state = status.state;
   auto& repository = workspace.repository();
   const auto key = status.task.key().text();
-  const auto result = workspace.branch_tip(status.task.branches().result());
+  const auto result = workspace.branch_tip(result_branch(status));
   if (state.planned_ids().empty()) {
     return {};
   }
@@ -54,7 +64,7 @@ NextStep next_for_result(Workspace& workspace, const TaskStatus& status) {
     return {status.verified ? Action::none : Action::integrate, key};
   }
   if (status.verified) {
-    if (stage::is_result_merged(workspace, state, result)) {
+    if (merged.holds_result(state, result)) {
       return {Action::clean, key};
     }
     return next_after_verification(status.task, status.lifecycle,
@@ -83,7 +93,7 @@ void add_base_distance(Workspace& workspace, TaskStatus& status) {
     return;
   }
   const auto result = ledger::current_result(workspace, status.task, state);
-  if (status.verified && workspace.branch_tip(status.task.branches().result()).empty()) {
+  if (status.verified && workspace.branch_tip(result_branch(status)).empty()) {
     return;
   }
   status.distance = stage::base_distance(workspace, state, result);
@@ -92,20 +102,7 @@ void add_base_distance(Workspace& workspace, TaskStatus& status) {
   }
 }
 
-}  // namespace
-
-bool has_worktree(const ledger::Progress& progress) {
-  return progress.folded_into.empty() && !progress.start.worktree.empty() &&
-         fs::exists(progress.start.worktree);
-}
-
-Oid last_result(Workspace& workspace, const Task& task, const TaskState& state) {
-  const auto tip = workspace.branch_tip(task.branches().result());
-  const auto outcomes = state.all<ledger::Verified>();
-  return tip.empty() && !outcomes.empty() ? outcomes.back()->commit : tip;
-}
-
-TaskStatus read_status(Workspace& workspace, const Task& task) {
+TaskStatus status_of(Workspace& workspace, const Task& task, stage::MergedWork& merged) {
   TaskStatus status{task, task.load()};
   const auto& state = status.state;
   status.live = read_liveness(task, state);
@@ -123,7 +120,7 @@ TaskStatus read_status(Workspace& workspace, const Task& task) {
   status.approval =
       ledger::edited_files(task, *state.approval).empty() ? Approval::current : Approval::lapsed;
   if (unfinished.empty()) {
-    status.next = next_for_result(workspace, status);
+    status.next = next_for_result(workspace, status, merged);
   } else if (status.approval == Approval::lapsed ||
              (state.approval->elsewhere && !ledger::has_consent(task, state.approval->snapshot))) {
     status.next = {
@@ -136,22 +133,68 @@ TaskStatus read_status(Workspace& workspace, const Task& task) {
   return status;
 }
 
+std::vector<TaskStatus> read_in_turn(Workspace& workspace, std::span<const Task> tasks) {
+  stage::MergedWork merged(workspace);
+  std::vector<TaskStatus> statuses;
+  for (const auto& task : tasks) {
+    statuses.push_back(status_of(workspace, task, merged));
+  }
+  merged.save();
+  return statuses;
+}
+
+/// In the order of the tasks. Parsing their ledgers takes most of the time, so threads share them.
+std::vector<TaskStatus> statuses_of(Workspace& workspace, std::span<const Task> tasks) {
+  constexpr std::size_t fewest_for_a_thread = 8;
+  const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+  const auto share = std::max(fewest_for_a_thread, (tasks.size() + cores - 1) / cores);
+  std::vector<std::future<std::vector<TaskStatus>>> helpers;
+  for (auto first = share; first < tasks.size(); first += share) {
+    workspace.config();  // It is read once for all of them.
+    const auto some = tasks.subspan(first, std::min(share, tasks.size() - first));
+    helpers.push_back(std::async(std::launch::async, [some, own = workspace.fork()]() mutable {
+      return read_in_turn(own, some);
+    }));
+  }
+  auto statuses = read_in_turn(workspace, tasks.first(std::min(share, tasks.size())));
+  for (auto& helper : helpers) {
+    std::ranges::move(helper.get(), std::back_inserter(statuses));
+  }
+  return statuses;
+}
+
+}  // namespace
+
+bool has_worktree(const ledger::Progress& progress) {
+  return progress.folded_into.empty() && !progress.start.worktree.empty() &&
+         fs::exists(progress.start.worktree);
+}
+
+Oid last_result(Workspace& workspace, const Task& task, const TaskState& state) {
+  const auto tip = workspace.branch_tip(task.branches(state.rows).result());
+  const auto outcomes = state.all<ledger::Verified>();
+  return tip.empty() && !outcomes.empty() ? outcomes.back()->commit : tip;
+}
+
+TaskStatus read_status(Workspace& workspace, const Task& task) {
+  stage::MergedWork merged(workspace);
+  return status_of(workspace, task, merged);
+}
+
 std::vector<TaskStatus> show_status(Context& context, const StatusRequest& request) {
   if (!request.is_repeat) {
     context.warn_of_lapsed_gates();
   }
   Workspace workspace(context.git());  // A repeat has to see the repository as it is now.
-  std::vector<TaskStatus> statuses;
-  for (const auto& task : request.task.empty() ? ledger::all_tasks(workspace.location().common_dir)
-                                               : std::vector{context.task(request.task)}) {
-    auto& status = statuses.emplace_back(read_status(workspace, task));
-    if (const auto& abandoned = status.state.abandoned) {
-      if (!request.task.empty()) {
-        throw ledger::abandoned_task(*abandoned);
-      }
-      statuses.pop_back();
-      continue;
-    }
+  auto statuses = statuses_of(workspace, request.task.empty()
+                                             ? ledger::all_tasks(workspace.location().common_dir)
+                                             : std::vector{context.task(request.task)});
+  if (!request.task.empty() && statuses.front().state.abandoned) {
+    throw ledger::abandoned_task(statuses.front().state.abandoned.value());
+  }
+  std::erase_if(statuses, [](const auto& status) { return status.state.abandoned.has_value(); });
+  for (auto& status : statuses) {
+    const auto& task = status.task;
     add_base_distance(workspace, status);
     if (!status.live.workers.empty() || !status.live.stages.empty()) {
       status.next = {Action::follow, task.key().text()};
@@ -161,7 +204,7 @@ std::vector<TaskStatus> show_status(Context& context, const StatusRequest& reque
       continue;
     }
     if (const auto moved = stage::base_movement(workspace, status.state,
-                                                workspace.branch_tip(task.branches().result()))) {
+                                                workspace.branch_tip(result_branch(status)))) {
       context.user().warn(fmt::format("{}: {}", task.key().text(), *moved));
     }
   }

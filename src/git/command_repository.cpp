@@ -113,6 +113,10 @@ std::vector<Oid> CommandRepository::independent_commits(const std::vector<Oid>& 
   return independent;
 }
 
+std::optional<Oid> CommandRepository::find_exact_squash(const Oid& /*tip*/, const Oid& /*target*/) {
+  return std::nullopt;
+}
+
 std::vector<Ref> CommandRepository::refs(const std::string& prefix) {
   std::vector<Ref> found;
   const auto lines = git_.run({"for-each-ref", "--format=%(refname) %(objectname)", "--", prefix});

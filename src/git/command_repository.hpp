@@ -19,6 +19,7 @@ class CommandRepository : public Repository {
                               const std::vector<Oid>& hidden) override;
   bool is_ancestor(const Oid& ancestor, const Oid& descendant) override;
   std::vector<Oid> independent_commits(const std::vector<Oid>& commits) override;
+  std::optional<Oid> find_exact_squash(const Oid& tip, const Oid& target) override;
   std::vector<Ref> refs(const std::string& prefix) override;
   void set_ref(const std::string& name, const Oid& target,
                const std::optional<Oid>& expected) override;

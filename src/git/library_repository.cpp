@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <ranges>
 
 #include "git/command_repository.hpp"
 #include "git/libgit2.hpp"
@@ -119,6 +120,23 @@ void compare(git_repository* repository, const git_tree* from, const git_tree* t
   }
 }
 
+bool have_same_file(const git_tree* one, const git_tree* other, const std::string& path) {
+  return are_equal(entry_at(one, path, GIT_OBJECT_BLOB).get(),
+                   entry_at(other, path, GIT_OBJECT_BLOB).get());
+}
+
+/// Throws Unable unless there is exactly one.
+Oid only_merge_base(git_repository* repository, const git_oid& one, const git_oid& other) {
+  git_oidarray bases{};
+  check(git_merge_bases(&bases, repository, &one, &other));
+  const std::unique_ptr<git_oidarray, decltype(&git_oidarray_dispose)> owned(&bases,
+                                                                             git_oidarray_dispose);
+  if (bases.count != 1) {
+    throw Unable();
+  }
+  return git_oid_tostr_s(bases.ids);
+}
+
 class LibraryRepository final : public CommandRepository {
  public:
   using CommandRepository::CommandRepository;
@@ -224,6 +242,38 @@ class LibraryRepository final : public CommandRepository {
       }
     }
     return tips;
+  }
+
+  std::optional<Oid> find_exact_squash(const Oid& tip, const Oid& target) override try {
+    const auto base = only_merge_base(opened(walker_), resolve(library(), tip, GIT_OBJECT_COMMIT),
+                                      resolve(library(), target, GIT_OBJECT_COMMIT));
+    const auto paths = changed_paths(base, tip);
+    const auto work = tree_of(library(), tip);
+    // A file that the work deletes may be missing for another reason: that it was renamed.
+    if (!std::ranges::all_of(paths, [&](const auto& path) {
+          return entry_at(work.get(), path, GIT_OBJECT_BLOB) != nullptr;
+        })) {
+      return std::nullopt;
+    }
+    const auto is_squash = [&](const Oid& commit) {
+      const auto tree = tree_of(library(), commit);
+      const auto agree = [&](const auto& path) {
+        return have_same_file(work.get(), tree.get(), path);
+      };
+      return std::ranges::all_of(paths, agree) && is_ancestor(base, commit);
+    };
+    if (is_squash(target)) {
+      return target;
+    }
+    const auto commits = history({target}, {tip});
+    for (const auto& commit : std::views::reverse(commits)) {
+      if (is_squash(commit.id)) {
+        return commit.id;
+      }
+    }
+    return std::nullopt;
+  } catch (const Unable&) {
+    return std::nullopt;
   }
 
  private:

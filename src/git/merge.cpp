@@ -186,7 +186,7 @@ bool is_merged(const Git& git, Repository& repository, const Oid& tip, const Oid
   }
   const auto work = repository.find_commit(tip).value().tree;
   const auto present = repository.find_commit(target).value().tree;
-  if (work == present) {
+  if (work == present || repository.find_exact_squash(tip, target)) {
     return true;
   }
   const auto base = merge_base(git, tip, target);

@@ -59,6 +59,11 @@ class Repository {
   /// Those of the commits that no other one descends from, in their order, each once.
   virtual std::vector<Oid> independent_commits(const std::vector<Oid>& commits) = 0;
 
+  /// A commit of `target`'s history that has every change of `tip` as it is there, which a squash
+  /// leaves unless others have changed the same files. This is a short cut: it starts no process,
+  /// and may find nothing although there is one, as for work that deletes a file.
+  virtual std::optional<Oid> find_exact_squash(const Oid& tip, const Oid& target) = 0;
+
   /// The refs whose names start with a prefix that ends in '/', sorted.
   virtual std::vector<Ref> refs(const std::string& prefix) = 0;
 

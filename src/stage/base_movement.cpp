@@ -27,6 +27,13 @@ bool is_merged_into_base(Workspace& workspace, const ledger::Approved& approval,
 }
 
 bool is_result_merged(Workspace& workspace, const TaskState& state, const Oid& result) {
+  return is_result_merged(workspace, state, result, [&](const Oid& tip) {
+    return is_merged_into_base(workspace, state.approved(), tip);
+  });
+}
+
+bool is_result_merged(Workspace& workspace, const TaskState& state, const Oid& result,
+                      const std::function<bool(const Oid&)>& is_in_base) {
   auto& repository = workspace.repository();
   // What others have added to the request, such as a suggestion, may have changed the task's lines.
   const auto is_merged_request = [&](const ledger::RequestBranch& branch) {
@@ -38,10 +45,9 @@ bool is_result_merged(Workspace& workspace, const TaskState& state, const Oid& r
         repository.find_commit(fmt::format("refs/remotes/{}/{}", pushed.remote, branch.name));
     return pushed.step == ledger::BranchStep::merged ||
            (theirs && repository.find_commit(pushed.commit) &&
-            repository.is_ancestor(pushed.commit, theirs->id) &&
-            is_merged_into_base(workspace, state.approved(), theirs->id));
+            repository.is_ancestor(pushed.commit, theirs->id) && is_in_base(theirs->id));
   };
-  return is_merged_into_base(workspace, state.approved(), result) ||
+  return is_in_base(result) ||
          std::ranges::any_of(ledger::request_branches(state), is_merged_request);
 }
 

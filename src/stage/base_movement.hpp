@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "git/merge.hpp"
 #include "git/workspace.hpp"
 #include "ledger/state.hpp"
@@ -13,6 +15,9 @@ bool is_merged_into_base(Workspace& workspace, const ledger::Approved& approval,
 /// The same for the whole result, which also counts if its pull request was merged with more on
 /// top.
 bool is_result_merged(Workspace& workspace, const TaskState& state, const Oid& result);
+/// The same, with another's answers for is_merged_into_base().
+bool is_result_merged(Workspace& workspace, const TaskState& state, const Oid& result,
+                      const std::function<bool(const Oid&)>& is_in_base);
 
 /// Merges a commit of the base branch, and knows a squash of the task's own stages in it.
 git::MergedTree merge_base_in(Workspace& workspace, const TaskState& state, const Oid& ours,

@@ -189,7 +189,7 @@ Value status_as_json(const app::TaskStatus& status) {
                              {"approval", app::approval_names[status.approval]},
                              {"state_dir", status.task.state_dir().native()},
                              {"task_dir", status.task.task_dir(state).native()},
-                             {"result_branch", status.task.branches().result()},
+                             {"result_branch", status.task.branches(state.rows).result()},
                              {"verified", status.verified},
                              {"behind", status.distance.behind},
                              {"conflicts", status.distance.conflicts},

@@ -47,6 +47,27 @@ test_a_conflict_that_you_resolved_in_a_rebase_is_reviewed_and_a_clean_rebase_is_
   assert_equal "$(sort "$SANDBOX/calls" | xargs)" 'code-reviewer T1 spec-reviewer T1'
 }
 
+test_status_forgets_a_squash_that_the_base_branch_has_lost() {
+  crew_with_plan '' 1
+  expect 0 git okstra run
+  git merge -q --squash "$RESULT"
+  git commit -q -m Squash
+  expect 0 git okstra status
+  assert_contains "$OUT" 'next: git okstra clean'
+  commit_file 1.txt later
+  expect 0 env OKSTRA_TRACE=1 git okstra status
+  assert_contains "$OUT" 'next: git okstra clean'
+  assert_equal "$(grep -c merge- <<<"$ERR" || true)" 0
+  git reset -q --hard HEAD~2
+  local damage
+  for damage in : 'git reflog expire --expire=now --all; rm -f .git/ORIG_HEAD; git prune' \
+    'head -c 200 /dev/urandom >.git/okstra/merged'; do
+    eval "$damage"
+    expect 0 git okstra status
+    assert_contains "$OUT" 'next: git merge'
+  done
+}
+
 test_a_moved_request_is_refused_before_anything_changes() {
   verified_task
   expect 0 git okstra handoff --publish

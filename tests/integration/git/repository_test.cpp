@@ -268,6 +268,20 @@ TEST_CASE("work counts as merged however it got there") {
   const auto target = sample.commit("{ :\n" + script + "\n} >/dev/null");
   INFO(script);
   CHECK(is_merged(sample.git, *sample.open(), tip, target) == merged);
+  CHECK(is_merged(sample.git, *sample.open("git"), tip, target) == merged);
+}
+
+TEST_CASE("files that only happen to be alike are no squash") {
+  const Sample sample;
+  sample.commit("seq 30 >a");
+  sample.commit("git branch old; seq 31 >a");
+  sample.commit("git checkout -q old; echo 1 >b");
+  const std::string work = GENERATE("seq 30 >a", "chmod +x a", "git rm -q a");
+  const auto tip = sample.commit("git checkout -q -b work main; " + work);
+  const auto target =
+      sample.commit("git checkout -q main; git merge -q --no-edit old >/dev/null; git mv a moved");
+  INFO(work);
+  CHECK(!sample.open()->find_exact_squash(tip, target));
 }
 
 TEST_CASE("a branch that is absent is no commit, whatever lies at or above its name") {
