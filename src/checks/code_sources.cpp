@@ -5,7 +5,7 @@
 #include <set>
 
 #include "checks/mentions.hpp"
-#include "git/index.hpp"
+#include "git/paths.hpp"
 #include "util/regex.hpp"
 
 namespace okstra::checks {
@@ -125,22 +125,20 @@ std::vector<CodeSource> sources_in_environment(const Host& host, const Variables
   return sources;
 }
 
-std::vector<CodeSource> sources_in_worktree(const Git& worktree) {
+std::vector<CodeSource> sources_in_worktree(const Git& worktree, const git::Unstaged& unstaged) {
   const auto& top = worktree.location().top;
   CodeSources sources;
-  bool has_python = false;
   const auto add_link = [&](const std::string& path) {
     sources.push_back({fmt::format("the link '{}'", path), top / path});
   };
-  auto made = git::ignored_paths(worktree);
-  for (const auto& [path, entry] : git::index_entries_and_untracked(worktree)) {
-    has_python |= path.ends_with(".py");
-    if (entry.empty()) {
-      made.push_back(path);
-    } else if (entry.starts_with("120000 ")) {
-      add_link(path);
-    }
-  }
+  const git::Staged staged(worktree);
+  std::ranges::for_each(staged.links(), add_link);
+  const auto is_python = [](const std::string& path) { return path.ends_with(".py"); };
+  auto made = unstaged.others ? *unstaged.others : git::other_paths(worktree);
+  append(made, git::ignored_beside(worktree, unstaged));
+  git::sort_unique(made);
+  bool has_python = std::ranges::any_of(made, is_python) ||
+                    std::ranges::any_of(staged.files().list(""), is_python);
   for (const auto& path : made) {
     if (fs::is_symlink(top / path)) {
       add_link(path);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "git/git.hpp"
+#include "git/index.hpp"
 
 namespace okstra::checks {
 
@@ -17,8 +17,9 @@ struct CodeSource {
 std::vector<CodeSource> sources_in_environment(const Host& host, const Variables& variables);
 
 /// Those that a worktree leads to: by its links, its virtualenvs and build folders, the packages
-/// of the folders above it, and the Python that its commands would start.
-std::vector<CodeSource> sources_in_worktree(const Git& worktree);
+/// of the folders above it, and the Python that its commands would start. `unstaged` is
+/// empty, or has just been found.
+std::vector<CodeSource> sources_in_worktree(const Git& worktree, const git::Unstaged& unstaged);
 
 /// Those that the paths in a command or a script lead to. `worktree` is empty if there is none yet.
 std::vector<CodeSource> sources_in_text(const Host& host, std::string_view text,

@@ -117,12 +117,12 @@ Strings foreign_path_warnings(Workspace& workspace, const Strings& commands) {
 }
 
 Strings foreign_code_warnings(Workspace& workspace, const Git& worktree, const Variables& variables,
-                              const Strings& commands) {
+                              const Strings& commands, const git::Unstaged& unstaged) {
   const auto& top = worktree.location().top;
   const auto text = with_named_files(worktree, commands);
   auto sources = sources_in_text(workspace.host(), text, top);
   append(sources, sources_in_environment(workspace.host(), variables));
-  append(sources, sources_in_worktree(worktree));
+  append(sources, sources_in_worktree(worktree, unstaged));
   return warnings_for(workspace, top, split(text, '\n'), sources, [&](const std::string& name) {
     const auto word = fmt::format("(^|[^[:alnum:]_]){}([^[:alnum:]_]|$)", as_pattern(name));
     return Regex(word).occurs_in(text) ||

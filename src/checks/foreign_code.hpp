@@ -1,5 +1,6 @@
 #pragma once
 
+#include "git/index.hpp"
 #include "git/workspace.hpp"
 
 namespace okstra::checks {
@@ -12,8 +13,9 @@ namespace okstra::checks {
 Strings foreign_path_warnings(Workspace& workspace, const Strings& commands);
 
 /// Those, and every variable, link and editable install that leads from this worktree to another.
+/// What has just been found to be `unstaged` saves a search.
 Strings foreign_code_warnings(Workspace& workspace, const Git& worktree, const Variables& variables,
-                              const Strings& commands);
+                              const Strings& commands, const git::Unstaged& unstaged = {});
 
 /// A warning if tracked files hold the path of the user's checkout. It reads every file.
 Strings checkout_path_warnings(const Git& worktree, const Path& checkout);

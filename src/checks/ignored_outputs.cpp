@@ -68,8 +68,8 @@ bool is_copy(const Path& file, const Path& original) {
 
 }  // namespace
 
-IgnoredOutputs find_ignored_outputs(const Git& worktree, const Stage& stage, const Plan& plan,
-                                    const Path& origin) {
+IgnoredOutputs find_ignored_outputs(const Git& worktree, const git::Unstaged& unstaged,
+                                    const Stage& stage, const Plan& plan, const Path& origin) {
   const auto patterns = stage.files.value_or(Strings{"**"});
   if (patterns.empty()) {
     return {};
@@ -77,7 +77,7 @@ IgnoredOutputs find_ignored_outputs(const Git& worktree, const Stage& stage, con
   const auto& top = worktree.location().top;
   const auto below = top_names(patterns);
   Strings ignored;
-  for (const auto& path : git::ignored_paths(worktree, below)) {
+  for (const auto& path : git::ignored_beside(worktree, unstaged, below)) {
     add_ignored_files(top, path, patterns, ignored);
   }
   git::sort_unique(ignored);

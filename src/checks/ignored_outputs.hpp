@@ -1,6 +1,6 @@
 #pragma once
 
-#include "git/git.hpp"
+#include "git/index.hpp"
 #include "plan/plan.hpp"
 
 namespace okstra::checks {
@@ -12,7 +12,8 @@ struct IgnoredOutputs {
 };
 
 /// It leaves out the plan's generated files, and what is as it is in the checkout at `origin`.
-IgnoredOutputs find_ignored_outputs(const Git& worktree, const Stage& stage, const Plan& plan,
-                                    const Path& origin);
+/// `unstaged` has just been found.
+IgnoredOutputs find_ignored_outputs(const Git& worktree, const git::Unstaged& unstaged,
+                                    const Stage& stage, const Plan& plan, const Path& origin);
 
 }  // namespace okstra::checks

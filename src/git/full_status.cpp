@@ -1,5 +1,7 @@
 #include "git/full_status.hpp"
 
+#include "git/work_tree_scan.hpp"
+
 namespace okstra::git {
 namespace {
 
@@ -24,9 +26,21 @@ StatusEntry tracked_entry(const std::string& line) {
 }  // namespace
 
 FullStatus read_full_status(const Git& git) {
-  const auto output =
-      git.output({"status", "--porcelain=v2", "-z", "--branch", "--no-renames", "--no-ahead-behind",
-                  "--untracked-files=all", "--ignored=matching", "--ignore-submodules=none"});
+  Strings arguments{"status",
+                    "--porcelain=v2",
+                    "-z",
+                    "--branch",
+                    "--no-renames",
+                    "--no-ahead-behind",
+                    "--untracked-files=all",
+                    "--ignored=matching",
+                    "--ignore-submodules=none",
+                    "--"};
+  if (const auto paths = paths_for_status(git, Ignored::wanted)) {
+    // No path would mean all of them, and this one matches nothing.
+    append(arguments, paths->empty() ? Strings{".git"} : *paths);
+  }
+  const auto output = git.output(arguments);
   FullStatus status;
   for (const auto& line : split(output, '\0')) {
     if (line.starts_with("1 ") || line.starts_with("u ")) {

@@ -20,11 +20,22 @@ struct Unstaged {
 
   Strings left_out;  ///< Tracked files that are staged as HEAD has them, whatever is on the disk.
 
+  /// The topmost paths that the index lacks, ignored or not, if the search has come across them.
+  std::optional<Strings> others;
+
   [[nodiscard]] bool is_nothing() const { return untracked.empty() && edited && edited->empty(); }
 };
 
 /// It sees an edit made within the second, and one to a file marked assume-unchanged.
 Unstaged find_unstaged(const Git& git);
+
+/// ignored_paths() without a search of its own, for a caller that has just found what is unstaged.
+/// `top_names` are names at the top of the work tree.
+Strings ignored_beside(const Git& git, const Unstaged& unstaged, const Strings& top_names = {});
+
+/// A hash of the index and of the files to stage: while it stays the same, so does content_tree().
+/// Empty where working that out again is the cheaper way, or the only one.
+std::string content_digest(const Git& git, const Unstaged& unstaged);
 
 /// Stages the edits, and those untracked files that the caller has left in the list.
 void stage_changes(const Git& git, const Unstaged& unstaged);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "git/bytes.hpp"
 
@@ -18,6 +19,30 @@ constexpr std::uint32_t has_more_flags = 0x4000;
 constexpr std::uint32_t conflict_stage = 0x3000;
 constexpr std::uint32_t name_length = 0x0fff;
 constexpr std::uint32_t skip_worktree = 0x4000;  // Among the further flags.
+
+constexpr RawOid empty_blob =
+    "\xe6\x9d\xe2\x9b\xb2\xd1\xd6\x43\x4b\x8b\x29\xae\x77\x5a\xd8\xc2\xe4\x8c\x53\x91";
+
+/// When its status last changed, and when its content did.
+std::pair<timespec, timespec> times_of(const struct stat& status) {
+#ifdef __APPLE__
+  return {status.st_ctimespec, status.st_mtimespec};
+#else
+  return {status.st_ctim, status.st_mtim};
+#endif
+}
+
+bool is_before(const timespec& one, const timespec& other) {
+  return std::pair(one.tv_sec, one.tv_nsec) < std::pair(other.tv_sec, other.tv_nsec);
+}
+
+/// Zero for what is neither a file nor a link.
+std::uint32_t entry_mode_of(const struct stat& status) {
+  if (S_ISREG(status.st_mode)) {
+    return (status.st_mode & S_IXUSR) == 0 ? 0100644 : 0100755;
+  }
+  return S_ISLNK(status.st_mode) ? 0120000 : 0;
+}
 
 /// Seven bits a byte. Each further byte also adds one, so that no number has two spellings.
 std::size_t take_offset(std::string_view& rest) {
@@ -59,6 +84,25 @@ RawOid IndexFile::known_tree(std::string_view folder) const {
   return found == known_trees_.end() ? RawOid() : found->second;
 }
 
+bool IndexFile::vouches_for(const Entry& entry, const struct stat& status) const {
+  const auto [changed, modified] = times_of(status);
+  // A second write in the same tick of the clock would have left the same times. Where git fears
+  // that, it stores a size of zero.
+  if (!is_before(changed, written_) || !is_before(modified, written_) ||
+      (status.st_size == 0 && entry.id != empty_blob)) {
+    return false;
+  }
+  auto rest = entry.status;
+  const auto come_next = [&](auto... fields) {
+    return ((bytes::take_big_endian(rest, 4) == static_cast<std::uint32_t>(fields)) && ...);
+  };
+  const bool has_same_times =
+      come_next(changed.tv_sec, changed.tv_nsec, modified.tv_sec, modified.tv_nsec);
+  bytes::take(rest, 4);  // The device, whose number may change at a restart.
+  return has_same_times && come_next(status.st_ino, entry_mode_of(status), status.st_uid,
+                                     status.st_gid, status.st_size);
+}
+
 void IndexFile::Unmap::operator()(char* bytes) const {
   ::munmap(bytes, size);
 }
@@ -68,6 +112,7 @@ std::string_view IndexFile::map(const Path& path) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
   bytes::expect(file && ::fstat(file.number(), &status) == 0);
+  written_ = times_of(status).second;
   const auto size = static_cast<std::size_t>(status.st_size);
   void* const address = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.number(), 0);
   bytes::expect(address != MAP_FAILED);
@@ -77,9 +122,10 @@ std::string_view IndexFile::map(const Path& path) {
 
 void IndexFile::read_entry(std::string_view& rest, std::uint32_t version) {
   const auto size_before = rest.size();
-  bytes::take(rest, 24);  // Two times, the device and the inode.
-  Entry entry{.mode = bytes::take_big_endian(rest, 4)};
-  bytes::take(rest, 12);  // The owner, the group and the size.
+  // Two times, the device, the inode, the mode, the owner, the group and the size.
+  Entry entry{.status = bytes::take(rest, 40)};
+  auto mode = entry.status.substr(24);
+  entry.mode = bytes::take_big_endian(mode, 4);
   entry.id = bytes::take(rest, raw_oid_size);
   const auto flags = bytes::take_big_endian(rest, 2);
   const auto more_flags = (flags & has_more_flags) == 0 ? 0 : bytes::take_big_endian(rest, 2);

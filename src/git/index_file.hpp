@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -32,6 +34,7 @@ class IndexFile {
     std::string_view path;
     RawOid id;
     std::uint32_t mode = 0;
+    std::string_view status;  ///< What lstat(2) said when git last read the file, as it is stored.
   };
   using Entries = std::span<const Entry>;
 
@@ -48,6 +51,10 @@ class IndexFile {
   /// Whether any entry is marked assume-unchanged or skip-worktree.
   [[nodiscard]] bool may_hide_edits() const { return may_hide_edits_; }
 
+  /// Whether the file with that status is sure to be as git last read it. This is stricter than git
+  /// under any setting, and compares times to the nanosecond.
+  [[nodiscard]] bool vouches_for(const Entry& entry, const struct stat& status) const;
+
  private:
   struct Unmap {
     std::size_t size;
@@ -62,6 +69,7 @@ class IndexFile {
   std::deque<std::string> expanded_paths_;
   std::vector<Entry> entries_;
   std::map<std::string, RawOid, std::less<>> known_trees_;
+  timespec written_{};
   bool may_hide_edits_ = false;
 };
 

@@ -21,7 +21,7 @@ using FolderMembers = std::vector<FolderMember>;
 FolderMembers members_in_index(const IndexFile& index, const std::string& folder) {
   FolderMembers members;
   for (auto rest = entries_below(index.entries(), folder); !rest.empty();) {
-    const auto& [path, id, mode] = rest.front();
+    const auto& [path, id, mode, status] = rest.front();
     const auto slash = path.find('/', folder.size());
     if (slash == std::string_view::npos) {
       members.push_back({mode, std::string(path.substr(folder.size())), id});
@@ -135,10 +135,20 @@ Strings IndexReader::list(const std::string& folder) const {
   return files;
 }
 
+Strings IndexReader::links() const {
+  Strings links;
+  for (const auto& entry : index_.entries()) {
+    if (S_ISLNK(entry.mode)) {
+      links.emplace_back(entry.path);
+    }
+  }
+  return links;
+}
+
 Strings IndexReader::folders() const {
   Strings folders;
   std::string_view previous;
-  for (const auto& [path, id, mode] : index_.entries()) {
+  for (const auto& [path, id, mode, status] : index_.entries()) {
     const auto shared = std::ranges::mismatch(path, previous).in1 - path.begin();
     for (auto slash = path.find('/', static_cast<std::size_t>(shared));
          slash != std::string_view::npos; slash = path.find('/', slash + 1)) {

@@ -29,6 +29,7 @@ class IndexReader {
   [[nodiscard]] bool may_hide_edits() const { return index_.may_hide_edits(); }
 
   [[nodiscard]] Strings folders() const;
+  [[nodiscard]] Strings links() const;
 
   /// Both take a path as tree_path() gives it. A submodule is no file.
   std::optional<std::string> read(const std::string& path);

@@ -184,6 +184,20 @@ Strings Staged::folders() const {
   return index_->folders();
 }
 
+Strings Staged::links() const {
+  if (index_) {
+    return index_->links();
+  }
+  Strings links;
+  for (const auto& entry : git_.paths({"ls-files", "--stage", "-z"})) {
+    if (entry.starts_with("120000 ")) {
+      links.push_back(entry.substr(entry.find('\t') + 1));
+    }
+  }
+  sort_unique(links);
+  return links;
+}
+
 Strings staged_paths(const Git& git, const Oid& against) {
   return Staged(git).paths(against);
 }

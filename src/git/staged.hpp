@@ -34,6 +34,8 @@ class Staged {
   [[nodiscard]] bool may_hide_edits() const;
   /// Every folder that has an entry below it. Ask only where no edits may hide.
   [[nodiscard]] Strings folders() const;
+  /// The symbolic links.
+  [[nodiscard]] Strings links() const;
 
  private:
   Git git_;

@@ -7,6 +7,7 @@
 #include "git/paths.hpp"
 #include "git/private_index.hpp"
 #include "git/staged.hpp"
+#include "git/work_tree_scan.hpp"
 #include "util/path_names.hpp"
 
 namespace okstra::git {
@@ -17,6 +18,18 @@ Strings ls_files(const Git& git, Strings options, const Strings& below = {}) {
   options.emplace_back("--");
   append(options, below);
   return without_final_slashes(git.paths(options));
+}
+
+Strings paths_in_status(const Git& git, const Strings& below) {
+  // Unlike the option, the setting also reaches into submodules.
+  Strings arguments{"-c",           "status.showUntrackedFiles=all", "status", "--porcelain", "-z",
+                    "--no-renames", "--ignore-submodules=none",      "--"};
+  append(arguments, below);
+  auto entries = git.paths(arguments);
+  for (auto& entry : entries) {
+    entry.erase(0, std::string_view("XY ").size());
+  }
+  return without_final_slashes(std::move(entries));
 }
 
 }  // namespace
@@ -56,15 +69,12 @@ std::optional<std::string> ignore_rule_for(const Git& git, const std::string& pa
 }
 
 Strings uncommitted_paths(const Git& git) {
+  if (auto paths = paths_for_status(git, Ignored::unwanted)) {
+    return paths->empty() ? Strings() : paths_in_status(git, *paths);
+  }
   const PrivateIndex index(git);
   reveal_hidden_edits(index.git());
-  // Unlike the option, the setting also reaches into submodules.
-  auto entries = index.git().paths({"-c", "status.showUntrackedFiles=all", "status", "--porcelain",
-                                    "-z", "--no-renames", "--ignore-submodules=none"});
-  for (auto& entry : entries) {
-    entry.erase(0, std::string_view("XY ").size());
-  }
-  return without_final_slashes(std::move(entries));
+  return paths_in_status(index.git(), {});
 }
 
 std::map<std::string, std::string> only_in_index(const Git& git, const Strings& paths) {

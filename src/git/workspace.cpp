@@ -15,9 +15,15 @@ std::unique_ptr<Repository> open_repository(const Git& git, const Config& config
   return std::make_unique<CommandRepository>(git);
 }
 
+Workspace Workspace::fork() const {
+  Workspace other(git_);
+  other.config_ = config_;
+  return other;
+}
+
 const Config& Workspace::config() {
   if (!config_) {
-    config_ = std::make_unique<Config>(git_);
+    config_ = std::make_shared<const Config>(git_);
   }
   return *config_;
 }

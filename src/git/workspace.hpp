@@ -17,6 +17,9 @@ class Workspace {
  public:
   explicit Workspace(Git git) : git_(std::move(git)) {}
 
+  /// The same, for another thread. They share the configuration, if it has been read.
+  [[nodiscard]] Workspace fork() const;
+
   [[nodiscard]] const Git& git() const { return git_; }
   [[nodiscard]] const Host& host() const { return git_.host(); }
   [[nodiscard]] const Location& location() const { return git_.location(); }
@@ -35,7 +38,7 @@ class Workspace {
 
  private:
   Git git_;
-  std::unique_ptr<Config> config_;
+  std::shared_ptr<const Config> config_;
   std::unique_ptr<Repository> repository_;
 };
 

@@ -213,6 +213,7 @@ class Scheduler {
     if (ledger::ReadinessCheck(state).readiness(stage) == ledger::Readiness::ready) {
       std::ignore = stage::conflict_in_base(session_, state, stage);
     }
+    session_.commit_style();  // Each job would otherwise read the history for itself.
     jobs_.start(id, [&run = run_, reservation = reserve(id), session = session_.fork()]() mutable {
       implement_stage(session, run, reservation);
     });

@@ -94,6 +94,12 @@ void close_abandoned_note(Session& session, const Git& git, const plan::Scope& s
   close_note(session, git, made);
 }
 
+Oid tree_with_digest(const Git& git, const git::Unstaged& unstaged, const std::string& digest,
+                     const Content& earlier) {
+  return !digest.empty() && digest == earlier.digest ? earlier.tree
+                                                     : git::content_tree(git, unstaged);
+}
+
 }  // namespace
 
 void note_killed_run(Session& session, const Git& git, const plan::Scope& scope) {
@@ -108,7 +114,7 @@ Content read_content(Session& session, const Git& git, const ledger::StageRules&
 }
 
 Content content_with(Session& session, const Git& git, const ledger::StageRules& rules,
-                     git::Unstaged unstaged) {
+                     git::Unstaged unstaged, const Content& earlier) {
   auto untracked = unstaged.untracked;
   if (!untracked.empty()) {
     const auto state = session.task.load();
@@ -125,12 +131,18 @@ Content content_with(Session& session, const Git& git, const ledger::StageRules&
     objection->message += ", which git neither tracks nor ignores";
     throw std::move(*objection);
   }
-  auto tree = git::content_tree(git, unstaged);
+  auto digest = git::content_digest(git, unstaged);
+  auto tree = tree_with_digest(git, unstaged, digest, earlier);
   unstaged.left_out = untouched_among(git, uncommitted_strays(session, git, rules, tree));
   if (!unstaged.left_out.empty()) {
     tree = git::content_tree(git, unstaged);
+    digest.clear();
   }
-  return {std::move(tree), std::move(unstaged), std::move(untracked)};
+  return {std::move(tree), std::move(unstaged), std::move(untracked), std::move(digest)};
+}
+
+Oid tree_since(const Git& git, const git::Unstaged& unstaged, const Content& earlier) {
+  return tree_with_digest(git, unstaged, git::content_digest(git, unstaged), earlier);
 }
 
 Strings uncommitted_strays(Session& session, const Git& git, const ledger::StageRules& rules,

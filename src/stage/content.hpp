@@ -17,6 +17,7 @@ struct Content {
   git::Unstaged
       changes;        ///< What staging it takes. By-products and untouched files are no part of it.
   Strings untracked;  ///< By-products too.
+  std::string digest;  ///< See git::content_digest().
 };
 
 /// Refuses by name any untracked file outside the scope that the plan's commands did not make.
@@ -24,7 +25,10 @@ Content read_content(Session& session, const Git& git, const ledger::StageRules&
 
 /// The same, for a caller that has just found what is unstaged.
 Content content_with(Session& session, const Git& git, const ledger::StageRules& rules,
-                     git::Unstaged unstaged);
+                     git::Unstaged unstaged, const Content& earlier = {});
+
+/// git::content_tree(), which need not be worked out while the files are as they were `earlier`.
+Oid tree_since(const Git& git, const git::Unstaged& unstaged, const Content& earlier);
 
 /// Where that tree differs from the stage's branch, outside its scope.
 Strings uncommitted_strays(Session& session, const Git& git, const ledger::StageRules& rules,

@@ -252,7 +252,7 @@ ledger::Carry finish_stage(Session& session, std::string_view id, const FinishOp
   ledger::carry_in(session.task, stage.state, stage.state.stage(id));
   auto content = options.by_worker ? read_workers_content(session, stage)
                                    : read_content(session, stage.git, stage.rules);
-  session.user->warn_of(check_ignored_outputs(session, stage));
+  session.user->warn_of(check_ignored_outputs(session, stage, content));
   warn_of_large_changes(session, stage, content);
   if (!options.message.empty()) {
     content = commit_work(session, stage, std::move(content), options);

@@ -54,7 +54,7 @@ struct Session {
 
   /// The same session, for another thread.
   [[nodiscard]] Session fork() const {
-    return {Workspace(workspace.git()), task, user, documents, author};
+    return {workspace.fork(), task, user, documents, author, {}, known_style};
   }
 };
 

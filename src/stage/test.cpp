@@ -43,7 +43,7 @@ TestRound run_round(Session& session, const OpenStage& stage, const checks::Comm
     HiddenByProducts hidden(git, before);
     for (const auto& command : rules.post) {
       if (!round.runs.empty()) {
-        note_changes(git::content_tree(git, hidden.hide_new(rules.scope)));
+        note_changes(tree_since(git, hidden.hide_new(rules.scope), before));
       }
       try {
         round.runs.push_back(checks::run_command(env, command, "post command"));
@@ -52,7 +52,7 @@ TestRound run_round(Session& session, const OpenStage& stage, const checks::Comm
           error.hints.push_back(checks::removed_files_hint(hidden.paths()));
         }
         note_untouched(git, before.changes.left_out);
-        note_changes(git::content_tree(git, hidden.hide_new(rules.scope)));
+        note_changes(tree_since(git, hidden.hide_new(rules.scope), before));
         throw;
       }
     }
@@ -60,7 +60,7 @@ TestRound run_round(Session& session, const OpenStage& stage, const checks::Comm
   };
   auto unstaged =
       noting_by_products(session, git, rules.scope, before.untracked, run_all, MadeBy::checks);
-  round.after = content_with(session, git, rules, std::move(unstaged));
+  round.after = content_with(session, git, rules, std::move(unstaged), before);
   if (note_changes(round.after.tree)) {
     round.after = read_content(session, git, rules);
   }
@@ -120,10 +120,10 @@ Tested test_content(Session& session, const OpenStage& stage, const checks::Comm
                   quoted_list(round.changed))
         .hint("a receipt needs a run that changes nothing; ignore what changes every time");
   }
-  check_ignored_outputs(session, stage);  // The commands may have made them.
+  check_ignored_outputs(session, stage, round.after);  // The commands may have made them.
   session.user->warn_of(checks::no_test_warnings(round.runs));
-  session.user->warn_of(
-      checks::foreign_code_warnings(session.workspace, git, env.variables, rules.post));
+  session.user->warn_of(checks::foreign_code_warnings(session.workspace, git, env.variables,
+                                                      rules.post, round.after.changes));
   ledger::Receipt receipt{.tree = before.tree,
                           .stage = rules.stage,
                           .shell = rules.shell,
@@ -150,10 +150,11 @@ OpenStage open_stage(Session& session, std::string_view stage) {
   return {std::move(state), std::move(rules), std::move(git)};
 }
 
-Strings check_ignored_outputs(Session& session, const OpenStage& stage) {
+Strings check_ignored_outputs(Session& session, const OpenStage& stage, const Content& content) {
   const auto& [state, rules, git, blames_worker] = stage;
-  const auto [declared, likely] = checks::find_ignored_outputs(
-      git, state.stage(rules.stage), state.plan, session.task.locate(state.approved().origin));
+  const auto [declared, likely] =
+      checks::find_ignored_outputs(git, content.changes, state.stage(rules.stage), state.plan,
+                                   session.task.locate(state.approved().origin));
   const auto describe = [&worktree = git](const Strings& paths) {
     return fmt::format("the ignore rule {} keeps {} out of every commit",
                        git::ignore_rule_for(worktree, paths.front()).value_or("of git's"),
@@ -185,7 +186,7 @@ Tested test_stage(Session& session, const OpenStage& stage, git::FileCopies& rew
     session.record(ledger::Prepared{rules.stage});
   }
   auto tested = test_content(session, stage, env, read_content(session, git, rules), rewritten);
-  session.user->warn_of(check_ignored_outputs(session, stage));
+  session.user->warn_of(check_ignored_outputs(session, stage, tested.content));
   return tested;
 }
 

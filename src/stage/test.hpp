@@ -18,8 +18,8 @@ struct OpenStage {
 OpenStage open_stage(Session& session, std::string_view stage);
 
 /// Refuses a stage whose declared files are ignored, and returns a warning for other ignored files
-/// that look like its work.
-Strings check_ignored_outputs(Session& session, const OpenStage& stage);
+/// that look like its work. `content` has just been read.
+Strings check_ignored_outputs(Session& session, const OpenStage& stage, const Content& content);
 
 struct Tested {
   Content content;
