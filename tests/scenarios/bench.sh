@@ -13,7 +13,7 @@ bench() {
 
 test_every_row_runs() {
   expect 0 bench --binary "$OKSTRA_BINARY"
-  assert_contains "$OUT" 'of 29 targets met'
+  assert_contains "$OUT" 'of 37 targets met'
 }
 
 test_a_gate_that_checks_nothing_is_not_timed() {
