@@ -75,6 +75,46 @@ set_up_page() { approved_greeter; }
 set_up_stages() { approved_greeter; }
 set_up_agents() { greeter; }
 
+# acp_send JQ_OBJECT [JQ_ARGUMENT...]
+acp_send() {
+  jq -nc "${@:2}" "{jsonrpc: \"2.0\"} + $1"
+}
+
+# acp_ask JQ_OBJECT: asks whether it may make that tool call, and waits for the answer.
+acp_ask() {
+  acp_send "{id: 0, method: \"session/request_permission\", params: {toolCall: $1,
+    options: [(\"allow_once\", \"reject_once\") | {optionId: ., kind: .}]}}"
+  read -r _
+}
+
+# Stands in for an agent that speaks the Agent Client Protocol.
+acp_agent() {
+  local answer=Done.
+  read -r _ && acp_send '{id: 1, result: {protocolVersion: 1}}'
+  read -r _ && acp_send '{id: 2, result: {sessionId: "s"}}'
+  read -r _
+  if [[ $OKSTRA_ROLE == implementer ]]; then
+    acp_ask '{toolCallId: "1", kind: "edit", locations: [{path: "greet.sh"}]}'
+    acp_ask '{toolCallId: "2", kind: "execute", rawInput: {command: "npm install"}}'
+    acp_ask '{toolCallId: "3", kind: "execute", rawInput: {command: "sh .okstra/context/test.sh"}}'
+    write_stage "$OKSTRA_STAGE"
+  else
+    answer=$(pass_reviews)
+  fi
+  # shellcheck disable=SC2016  # This is jq's variable.
+  acp_send '{method: "session/update", params: {sessionId: "s",
+    update: {sessionUpdate: "agent_message_chunk", content: {$text}}}}' --arg text "$answer"
+  acp_send '{id: 3, result: {stopReason: "end_turn"}}'
+}
+
+set_up_acp() {
+  approved_greeter
+  mkdir -p ~/bin
+  printf '%s\n' '#!/usr/bin/env bash' "source '$SOURCE_DIR/tests/scenarios/lib/manual.sh'" acp_agent >~/bin/qwen
+  chmod +x ~/bin/qwen
+  PATH=~/bin:$PATH
+}
+
 lower_slugs() {
   echo 'module.exports = (text) => text.trim().toLowerCase();' >slug.js
   echo "test('lowers', () => equal(slug('A'), 'a'));" >>test/slug.test.js
