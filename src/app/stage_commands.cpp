@@ -2,6 +2,7 @@
 
 #include "app/by_hand.hpp"
 #include "app/status.hpp"
+#include "checks/pool.hpp"
 #include "gate/objections.hpp"
 #include "handoff/branch.hpp"
 #include "ledger/dependents.hpp"
@@ -127,10 +128,17 @@ StageWorktree find_stage_path(Context& context, const StageRequest& request) {
   const auto state = session.task.load();
   const auto rules = ledger::rules_of(state, chosen_stage(session, request));
   const auto& start = state.progress(rules.stage).start;
-  if (rules.status != ledger::Status::started && !fs::exists(start.worktree)) {
+  const auto& lead = state.progress(rules.stage).folded_into;
+  const auto& owner = lead.empty() ? rules.stage : lead;
+  // Its worktree would be here still, as `clean` has not emptied the pool.
+  const bool was_pooled = state.progress(owner).done.left_worktree &&
+                          !session.workspace.branch_tip(start.branch).empty() &&
+                          !checks::pool_of(session.workspace, session.task).empty();
+  if (rules.status != ledger::Status::started && !was_pooled && !fs::exists(start.worktree)) {
     throw gate::closed_stage(rules);
   }
-  const auto git = stage::open_worktree(session, start);
+  const auto git = was_pooled ? stage::visit_done_stage(session, state, owner)
+                              : stage::open_worktree(session, start);
   context.restore_gates(git);
   return {session.task.key().text(), rules.stage, git.location().top};
 }

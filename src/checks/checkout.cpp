@@ -1,7 +1,9 @@
 #include "checks/checkout.hpp"
 
+#include "checks/setup_note.hpp"
 #include "checks/worktrees.hpp"
 #include "git/operation.hpp"
+#include "git/status.hpp"
 #include "util/job.hpp"
 #include "util/path_names.hpp"
 
@@ -32,6 +34,35 @@ Path checkout_lock(const Path& path) {
   return path.parent_path() / fmt::format(".{}.lock", path.filename().native());
 }
 
+PoolClaim claim_by_name(const Path& home, std::string_view name) {
+  const auto path = home / fmt::format("{}{}", checkout_prefix, name);
+  return {path, Lock::acquire(checkout_lock(path))};
+}
+
+/// Only a run starts a pool, so that work by hand leaves no worktree that nobody asked for.
+PoolClaim claim_for(Workspace& workspace, const Task& task, std::string_view name,
+                    const Oid& commit, Reuse reuse) {
+  auto claim = reuse == Reuse::nothing || pool_of(workspace, task).empty()
+                   ? std::nullopt
+                   : claim_from_pool(workspace, task, commit);
+  return claim ? std::move(*claim) : claim_by_name(worktree_home(workspace, task), name);
+}
+
+Git take_over(Workspace& workspace, const CheckoutPlace& place, const Path& path, Reuse reuse) {
+  auto git = workspace.git().at(path);
+  mark_busy(git);
+  if (reuse == Reuse::dependencies) {
+    const auto made = read_setup_note(git).made;
+    for (const auto& ignored : git::ignored_paths(git)) {
+      if (std::ranges::none_of(made, [&](const auto& kept) { return is_within(kept, ignored); })) {
+        fs::remove_all(path / ignored);
+      }
+    }
+  }
+  fill_worktree(workspace, place.origin, git, place.copies);
+  return git;
+}
+
 }  // namespace
 
 CheckoutPlace checkout_place(Workspace& workspace, const Task& task) {
@@ -44,15 +75,32 @@ CheckoutPlace checkout_place(Workspace& workspace, const Task& task) {
 
 Checkout::Checkout(Workspace& workspace, const CheckoutPlace& place, std::string_view name,
                    const Oid& commit)
+    : Checkout(workspace, place, claim_by_name(place.home, name), commit, Reuse::nothing) {}
+
+Checkout::Checkout(Workspace& workspace, const Task& task, std::string_view name, const Oid& commit,
+                   Reuse reuse)
+    : Checkout(workspace, checkout_place(workspace, task),
+               claim_for(workspace, task, name, commit, reuse), commit, reuse) {}
+
+Checkout::Checkout(Workspace& workspace, const CheckoutPlace& place, PoolClaim claim,
+                   const Oid& commit, Reuse reuse)
     : workspace_(&workspace),
-      path_(place.home / fmt::format("{}{}", checkout_prefix, name)),
-      lock_(Lock::acquire(checkout_lock(path_))),
-      git_(make_checkout(workspace, place, path_, commit)) {}
+      commit_(commit),
+      path_(std::move(claim.path)),
+      lock_(std::move(claim.lock)),
+      git_(is_pooled(path_) && is_present(path_) ? take_over(workspace, place, path_, reuse)
+                                                 : make_checkout(workspace, place, path_, commit)) {
+}
 
 Checkout::~Checkout() {
   try {
     end_job(path_.native());
-    remove_worktree(*workspace_, path_);
+    if (!is_pooled(path_)) {
+      remove_worktree(*workspace_, path_);
+    } else if (std::uncaught_exceptions() == 0) {
+      // Otherwise its next holder finds it as after a crash, and trusts nothing in it.
+      reset_and_return(*workspace_, git_, commit_);
+    }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): `clean` sweeps what is left
   }
 }

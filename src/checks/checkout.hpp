@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/pool.hpp"
 #include "git/workspace.hpp"
 #include "ledger/task.hpp"
 #include "util/lock.hpp"
@@ -14,14 +15,21 @@ struct CheckoutPlace {
 
 CheckoutPlace checkout_place(Workspace& workspace, const Task& task);
 
-/// A detached checkout of one commit, which is removed with this object or, after a crash, by the
-/// next one of its name.
+/// Which ignored files a checkout may have from an earlier holder of a worktree in the task's pool.
+enum class Reuse {
+  nothing,       ///< It is made anew, as any that gives a verdict has to be.
+  dependencies,  ///< What the setup made.
+  everything
+};
+
+/// A detached checkout of one commit. It goes back to the pool with this object, or is removed with
+/// it or, after a crash, by the next one of its name.
 class Checkout {
  public:
   Checkout(Workspace& workspace, const CheckoutPlace& place, std::string_view name,
            const Oid& commit);
-  Checkout(Workspace& workspace, const Task& task, std::string_view name, const Oid& commit)
-      : Checkout(workspace, checkout_place(workspace, task), name, commit) {}
+  Checkout(Workspace& workspace, const Task& task, std::string_view name, const Oid& commit,
+           Reuse reuse = Reuse::nothing);
   Checkout(const Checkout&) = delete;
   Checkout& operator=(const Checkout&) = delete;
   ~Checkout();
@@ -30,7 +38,11 @@ class Checkout {
   [[nodiscard]] const Path& path() const { return path_; }
 
  private:
+  Checkout(Workspace& workspace, const CheckoutPlace& place, PoolClaim claim, const Oid& commit,
+           Reuse reuse);
+
   Workspace* workspace_;
+  Oid commit_;
   Path path_;
   Lock lock_;
   Git git_;

@@ -13,6 +13,7 @@
 #include "sandbox/choice.hpp"
 #include "sandbox/explain.hpp"
 #include "sandbox/places.hpp"
+#include "ledger/gate_cache.hpp"
 #include "util/clock.hpp"
 
 namespace okstra::checks {
@@ -71,7 +72,8 @@ CommandEnv make_command_env(Workspace& workspace, const Task& task, const Plan& 
   env.variables["OKSTRA_TASK"] = task.key().text();
   env.variables["OKSTRA_STAGE"] = stage;
   env.variables["OKSTRA_CONTEXT"] = env.directory / context_file;
-  env.log = task.output_path(env.directory.filename().native());
+  const auto mark = ledger::marked_stage(worktree.location().git_dir);
+  env.log = task.output_path(mark ? "stage-" + mark->stage : env.directory.filename().native());
   return env;
 }
 

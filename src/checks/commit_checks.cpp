@@ -46,6 +46,16 @@ ledger::CommandRun CommitChecks::run_suite() {
   return run(env, plan_.suite, "suite");
 }
 
+bool CommitChecks::resume(const Path& log) {
+  env_.log = log;
+  if (!fs::exists(checkout_.path() / ".git")) {
+    return false;
+  }
+  removed_.clear();
+  remove_new_files();
+  return restore_tracked_files().empty() && removed_.empty();
+}
+
 std::vector<ledger::CommandRun> CommitChecks::run_stage(const Stage& stage) {
   // A command may test what the one before it built, so only a whole list of them is shared.
   if (passed_.contains(stage.post) && std::ranges::none_of(stage.post, [&](auto& command) {

@@ -23,6 +23,9 @@ class CommitChecks {
 
   ledger::CommandRun run_suite();
 
+  /// After a pause, and with another log from now on. Returns false if the checkout was touched.
+  bool resume(const Path& log);
+
   /// The caller has put the stage's context in the checkout. Commands that have passed for another
   /// stage are not run again, unless they could tell the two apart, and give no runs.
   std::vector<ledger::CommandRun> run_stage(const Stage& stage);

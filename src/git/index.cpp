@@ -11,6 +11,7 @@
 #include "text/decode.hpp"
 #include "text/encoding.hpp"
 #include "util/error.hpp"
+#include "util/file_clone.hpp"
 #include "util/files.hpp"
 #include "util/hash.hpp"
 #include "util/path_names.hpp"
@@ -18,16 +19,11 @@
 namespace okstra::git {
 namespace {
 
-void read_whole_tree(const Git& git, const std::string& commit) {
-  git.run({"-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u",
-           "--no-recurse-submodules", commit});
-}
-
 void copy_whole(const Path& from, const Path& to) {
   const Path partial = to.native() + ".okstra-partial";
   make_directories(to.parent_path());
   fs::remove_all(partial);
-  fs::copy(from, partial, fs::copy_options::copy_symlinks | fs::copy_options::recursive);
+  clone_tree(from, partial);
   fs::rename(partial, to);
 }
 
@@ -180,6 +176,11 @@ Oid content_tree(const Git& git, const Unstaged& unstaged) {
   }
   const auto stored = Staged(index.git()).stored_tree();
   return stored ? *stored : index.git().run({"write-tree"});
+}
+
+void read_whole_tree(const Git& git, const std::string& commit) {
+  git.run({"-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u",
+           "--no-recurse-submodules", commit});
 }
 
 void check_out(const Git& git) {

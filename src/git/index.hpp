@@ -43,6 +43,9 @@ void stage_changes(const Git& git, const Unstaged& unstaged);
 /// The tree that stage_changes() would give, worked out in a private index.
 Oid content_tree(const Git& git, const Unstaged& unstaged);
 
+/// Gives the index and the tracked files the content of a commit or a tree, whatever they had.
+void read_whole_tree(const Git& git, const std::string& commit);
+
 /// Fills a worktree that add_worktree() made: all its files, whatever the sparse settings,
 /// through filters, and its submodules.
 /// It finishes an interrupted attempt, and leaves the files of a filled worktree alone.

@@ -33,7 +33,24 @@ std::optional<std::string> rebased_branch(const Git& git) {
 }
 
 Oid head_commit(const Git& git) {
-  return git.run({"rev-parse", "HEAD"});
+  const auto head = read_head_file(git);
+  return head && !head->commit.empty() ? head->commit : git.run({"rev-parse", "HEAD"});
+}
+
+void detach_head(const Git& git, const Oid& commit) {
+  if (read_head_file(git)) {
+    write_if_changed(git.location().git_dir / "HEAD", commit + '\n');
+  } else {
+    git.run({"update-ref", "--no-deref", "HEAD", commit});
+  }
+}
+
+void attach_head(const Git& git, const std::string& branch) {
+  if (read_head_file(git)) {
+    write_if_changed(git.location().git_dir / "HEAD", fmt::format("ref: {}\n", branch_ref(branch)));
+  } else {
+    git.run({"symbolic-ref", "HEAD", branch_ref(branch)});
+  }
 }
 
 std::map<std::string, Oid> local_refs(const Git& git) {

@@ -22,6 +22,10 @@ std::optional<std::string> rebased_branch(const Git& git);
 /// An error if HEAD is unborn.
 Oid head_commit(const Git& git);
 
+// These move the HEAD of a worktree that nobody else is using, and leave its files alone.
+void detach_head(const Git& git, const Oid& commit);
+void attach_head(const Git& git, const std::string& branch);
+
 /// The branches, the tags and the stash, by full name. A tag is not peeled.
 std::map<std::string, Oid> local_refs(const Git& git);
 

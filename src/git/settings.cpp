@@ -26,6 +26,8 @@ constexpr auto setting_rows = [] {
       {Setting::remote, "okstra.remote", text, "", "The remote to share tasks with and publish to"},
       {Setting::remote_timeout, "okstra.remoteTimeout", seconds, "120",
        "How long one fetch or push of the tasks' state may take"},
+      {Setting::reuse_worktrees, "okstra.reuseWorktrees", flag, "true",
+       "Whether a run's stages, reviews and proofs share warm worktrees"},
       {Setting::role_effort, "okstra.role.<role>.effort", text, "", "A role's effort"},
       {Setting::role_fallback, "okstra.role.<role>.fallback", text, "",
        "The workers that take over from a role's own, and a model for when its own is unavailable"},

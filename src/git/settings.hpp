@@ -18,6 +18,7 @@ enum class Setting {
   proof,
   remote,
   remote_timeout,
+  reuse_worktrees,
   role_effort,
   role_fallback,
   role_model,

@@ -74,6 +74,7 @@ struct Done {
   Strings touched;
   std::string proof;  ///< The verdict, under `guard` and `require`. The carry has the rest.
   std::vector<BrokenTest> accepted_tests;
+  bool left_worktree = false;  ///< Its worktree went back to the pool.
 };
 
 /// An implementer has asked to break these old tests, and may.

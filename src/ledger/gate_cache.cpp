@@ -104,6 +104,10 @@ void mark_worktree(const Path& git_dir, const StageName& name) {
       text::to_pretty_json(text::versioned({{"task", name.task.text()}, {"stage", name.stage}})));
 }
 
+void unmark_worktree(const Path& git_dir) {
+  fs::remove(git_dir / mark_file);
+}
+
 std::optional<StageName> marked_stage(const Path& git_dir) {
   const auto path = git_dir / mark_file;
   const auto text = read_if_present(path);

@@ -39,6 +39,7 @@ void write_gate_caches(const Task& task, const TaskState& state);
 
 /// Notes in a worktree's git directory which stage it was made for.
 void mark_worktree(const Path& git_dir, const StageName& name);
+void unmark_worktree(const Path& git_dir);
 std::optional<StageName> marked_stage(const Path& git_dir);
 
 }  // namespace okstra::ledger

@@ -132,6 +132,11 @@ struct RowApplier {
     if (auto* progress = move_to(Status::done, done.stage)) {
       progress->done = done;
       progress->done_at = index();
+      // That of another clone says nothing of a worktree here.
+      progress->done.left_worktree &= row.clone.empty();
+      if (progress->done.left_worktree) {
+        progress->start.worktree.clear();
+      }
       for (const auto& id : done.touched) {
         append_new(state.progress_by_id[id].touched_by, {done.stage});
       }

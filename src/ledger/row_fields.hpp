@@ -82,6 +82,7 @@ void fields(auto& field, Done& row) {
   field("touched", row.touched);
   field("proof", row.proof);
   field("accepted_tests", row.accepted_tests);
+  field("left_worktree", row.left_worktree);
 }
 
 void fields(auto& field, TestsAccepted& row) {

@@ -131,6 +131,8 @@ void read_plan_settings(const Value& settings, Plan& plan, const CommandBytes& c
       plan.shell = field.choice(shell_names).value_or(plan.shell);
     } else if (key == "setup") {
       plan.setup = field.command(command_bytes);
+    } else if (key == "setup inputs") {
+      plan.setup_inputs = field.patterns();
     } else if (key == "suite") {
       plan.suite = field.command(command_bytes);
     } else if (key == "allow") {

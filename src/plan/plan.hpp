@@ -87,6 +87,7 @@ struct Plan {
   bool approved = false;  ///< What its front matter claims.
   Shell shell = Shell::sh;
   std::string setup;
+  Strings setup_inputs;  ///< See setup_inputs.hpp.
   std::string suite;
   Strings allow;
   Strings generated;

@@ -45,6 +45,7 @@ class StoredPlanReader {
               .approved = stored["approved"].flag(),
               .shell = word(stored, "shell", shell_names).value_or(Shell::sh),
               .setup = stored["setup"].text(),
+              .setup_inputs = stored["setup_inputs"].texts(),
               .suite = stored["suite"].text(),
               .allow = list(stored, "allow"),
               .generated = list(stored, "generated"),
@@ -131,6 +132,9 @@ std::string store_plan(const Plan& plan) {
   }
   if (plan.proof) {
     stored.set("proof", proof_level_names[*plan.proof]);
+  }
+  if (!plan.setup_inputs.empty()) {
+    stored.set("setup_inputs", plan.setup_inputs);
   }
   if (!plan.tests.empty()) {
     stored.set("tests", plan.tests);

@@ -18,6 +18,7 @@ const std::vector<text::KnownKey>& plan_setting_keys() {
       {.name = "task-group", .is_distinctive = true},
       {.name = "task-id", .is_distinctive = true},
       {.name = "setup"},
+      {.name = "setup_inputs", .is_distinctive = true},
       {.name = "suite", .is_distinctive = true},
       {.name = "shell", .values = {"sh", "bash"}},
       {.name = "allow"},

@@ -90,7 +90,7 @@ void ask_green(Experiment& experiment, EventSink& story,
 
 std::optional<Error> set_up(Experiment& experiment) {
   const auto& request = experiment.request;
-  const auto result = experiment.runner.set_up(request.setup);
+  const auto result = experiment.runner.set_up(request.is_set_up ? "" : request.setup);
   if (!request.setup.empty()) {
     hooks::restore_hooks(experiment.checkout);
   }

@@ -10,6 +10,7 @@ struct ProofRequest {
   Strings commands;
   Strings old_commands;  ///< More that run old tests, and need not pass on the head.
   std::string setup;
+  bool is_set_up = false;         ///< The checkout has had the setup, on the head.
   bool is_setup_guessed = false;  ///< Its failure then matters only if the tests fail.
   Strings test_globs;
   Strings unjudged;  ///< Changed paths that count as no test and no harness.

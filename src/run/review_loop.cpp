@@ -1,7 +1,5 @@
 #include "run/review_loop.hpp"
 
-#include <future>
-
 #include "run/job_claim.hpp"
 #include "run/position.hpp"
 #include "run/review_round.hpp"
@@ -88,16 +86,6 @@ std::string ask_for_decision(Session& session, const TaskState& state, const Rev
         .hint("or give the verdict yourself: git okstra review save");
   }
   return directive;
-}
-
-void review_in_parallel(Session& session, const Run& run, ReviewRound round) {
-  round.parallel = true;
-  auto code = std::async(std::launch::async, [&run, round, other = session.fork()]() mutable {
-    round.kind = ledger::ReviewKind::code;
-    review_round(other, run, round);
-  });
-  review_round(session, run, round);
-  code.get();
 }
 
 void open_fixes(Session& session, const TaskState& state, const ReviewStep& step,

@@ -1,6 +1,9 @@
 #include "run/review_round.hpp"
 
+#include <future>
+
 #include "checks/checkout.hpp"
+#include "checks/warm_setup.hpp"
 #include "prompts/role_prompts.hpp"
 #include "review/store.hpp"
 #include "run/implementer_answer.hpp"
@@ -30,19 +33,26 @@ class ReviewerRun {
                                              stages.size() == 1 ? "stage " + stages.front()
                                                                 : counted(stages.size(), "stage"))),
         checkout_(session.workspace, session.task,
-                  fmt::format("{}-{}", agents::role_names[role], stages.front()), commit),
+                  fmt::format("{}-{}", agents::role_names[role], stages.front()), commit,
+                  checks::Reuse::everything),
         env_(
             session.command_env(state_, checkout_.git(), stages.size() == 1 ? stages.front() : "")),
         reviewed_{stages, commit, checkout_.path()} {
     env_.variables["OKSTRA_FID"] = session.task.key().id();
     env_.variables["OKSTRA_TIDS"] = join(mapped(stages, ledger::review_id), " ");
-    try {
-      checks::run_setup(env_, state_.plan);
-    } catch (const Error& error) {
-      session.user->warn(
-          fmt::format("{} may be unable to run tests: {}", activity_.subject(), error.message));
-    }
   }
+
+  /// Happens once, and by itself before the first question.
+  void set_up(const Path& sibling = {}) try {
+    if (!std::exchange(is_set_up_, true)) {
+      checks::ensure_setup(session_.workspace, env_, state_.plan, sibling);
+    }
+  } catch (const Error& error) {
+    session_.user->warn(
+        fmt::format("{} may be unable to run tests: {}", activity_.subject(), error.message));
+  }
+
+  [[nodiscard]] const Path& path() const { return checkout_.path(); }
 
   [[nodiscard]] const TaskState& state() const { return state_; }
   [[nodiscard]] const prompts::ReviewSubject& reviewed() const { return reviewed_; }
@@ -53,6 +63,7 @@ class ReviewerRun {
   }
 
   DispatchResult ask(std::string prompt, std::string step) {
+    set_up();
     return send(
         session_, run_.options.limits, activity_,
         {.dispatch = {.choice = choice_,
@@ -75,6 +86,7 @@ class ReviewerRun {
   checks::Checkout checkout_;
   checks::CommandEnv env_;
   prompts::ReviewSubject reviewed_;
+  bool is_set_up_ = false;
 };
 
 /// The blocks of the reply, or a refusal that says what to tell the reviewer.
@@ -121,13 +133,7 @@ void announce_verdicts(User& user, const std::vector<review::ReviewBlock>& block
   }
 }
 
-}  // namespace
-
-void review_round(Session& session, const Run& run, const ReviewRound& round) {
-  ReviewerRun reviewer(session, run,
-                       round.kind == ledger::ReviewKind::spec ? agents::Role::spec_reviewer
-                                                              : agents::Role::code_reviewer,
-                       round.stages, round.commit);
+void ask_for_verdicts(Session& session, ReviewerRun& reviewer, const ReviewRound& round) {
   const std::string phases(round.kind ? ledger::review_kind_names[*round.kind] : "B C");
   reviewer.set_variable("OKSTRA_PHASES", phases);
   prompts::ExtraInstructions extra{.directive = round.directive};
@@ -163,6 +169,38 @@ void review_round(Session& session, const Run& run, const ReviewRound& round) {
     announce_verdicts(*session.user, blocks);
     return;
   }
+}
+
+}  // namespace
+
+void review_round(Session& session, const Run& run, const ReviewRound& round) {
+  ReviewerRun reviewer(session, run,
+                       round.kind == ledger::ReviewKind::spec ? agents::Role::spec_reviewer
+                                                              : agents::Role::code_reviewer,
+                       round.stages, round.commit);
+  ask_for_verdicts(session, reviewer, round);
+}
+
+void review_in_parallel(Session& session, const Run& run, ReviewRound round) {
+  round.parallel = true;
+  auto other = session.fork();
+  std::optional<ReviewerRun> code;
+  auto opening = std::async(std::launch::async, [&] {
+    code.emplace(other, run, agents::Role::code_reviewer, round.stages, round.commit);
+  });
+  ReviewerRun spec(session, run, agents::Role::spec_reviewer, round.stages, round.commit);
+  opening.get();
+  // One setup serves both.
+  if (checks::is_pooled(spec.path()) && checks::is_pooled(code->path())) {
+    spec.set_up(code->path());
+    code->set_up(spec.path());
+  }
+  auto code_review = std::async(std::launch::async, [&, round]() mutable {
+    round.kind = ledger::ReviewKind::code;
+    ask_for_verdicts(other, *code, round);
+  });
+  ask_for_verdicts(session, spec, round);
+  code_review.get();
 }
 
 review::ReviewBlock rule_on_tests(Session& session, const Run& run, const std::string& stage,

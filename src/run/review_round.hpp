@@ -21,6 +21,9 @@ struct ReviewRound {
 /// that cannot be used is asked for once more; after that a person must decide.
 void review_round(Session& session, const Run& run, const ReviewRound& round);
 
+/// The same for both phases at once.
+void review_in_parallel(Session& session, const Run& run, ReviewRound round);
+
 /// Has the spec reviewer say, with a block that is not saved, whether a stage under way may change
 /// the old tests that `request` names. With no usable answer, a person must decide.
 review::ReviewBlock rule_on_tests(Session& session, const Run& run, const std::string& stage,

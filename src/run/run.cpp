@@ -22,18 +22,22 @@
 namespace okstra::run {
 namespace {
 
+using SuiteRun = std::future<std::unique_ptr<stage::SuiteCheckout>>;
+
 /// A failure is shown and holds nothing up: verification will meet it again.
-std::future<void> start_suite(const Session& session, const Oid& commit) {
+SuiteRun start_suite(const Session& session, const Oid& commit) {
   return std::async(std::launch::async, [commit, own = session.fork()]() mutable {
     const Activity activity(*own.user, "suite");
     activity.step("running beside the reviews");
+    std::unique_ptr<stage::SuiteCheckout> checkout;
     try {
-      stage::run_suite(own, commit);
+      checkout = stage::run_suite(own, commit);
       own.user->emit(events::SuitePassed{});
     } catch (const Error& error) {
       own.user->emit(events::CheckOutput{error.details});
       own.user->warn(error.message);
     }
+    return checkout;
   });
 }
 
@@ -150,15 +154,13 @@ class PlanRun {
   }
 
   std::optional<RunResult> verify() {
-    if (suite_.valid()) {
-      suite_.get();
-    }
+    auto suite = suite_.valid() ? suite_.get() : nullptr;
     review::write_record(session_);
     const auto before = session_.task.load();
     const auto budget = budget_after_verification(before, run_.mode(before.plan));
     const Activity activity(*session_.user, "result");
     activity.step("verifying");
-    const auto outcome = stage::verify_result(session_, review::audit_reviews);
+    const auto outcome = stage::verify_result(session_, review::audit_reviews, std::move(suite));
     if (outcome.passed) {
       return RunResult{outcome, implementation_report(session_, session_.task.load())};
     }
@@ -172,7 +174,7 @@ class PlanRun {
   Run run_;
   std::optional<JobClaim> claim_;
   bool suite_started_ = false;
-  std::future<void> suite_;
+  SuiteRun suite_;
 };
 
 /// The readable record and the remote are brought up to date however the work ends.

@@ -1,6 +1,7 @@
 #include "stage/abandon.hpp"
 
 #include "checks/checkout.hpp"
+#include "checks/pool.hpp"
 #include "checks/worktrees.hpp"
 #include "gate/stage_commits.hpp"
 #include "gate/trailers.hpp"
@@ -125,9 +126,12 @@ class Remover {
       const auto branch = session_.task.branches().stage(id);
       keep_branch(branch);
       if (const auto path = worktree_of_stage(session_, id)) {
-        remove_stage_worktree(id, *path);
+        remove_with_work("stage " + id, *path);
       }
       remove_branch(branch);
+    }
+    for (const auto& path : checks::pool_of(workspace_, session_.task)) {
+      remove_with_work(path.filename(), path);
     }
     for (const auto& branch : branches_beside_stages(session_, state_)) {
       keep_branch(branch);
@@ -173,12 +177,12 @@ class Remover {
     }
   }
 
-  void remove_stage_worktree(const std::string& id, const Path& path) {
+  void remove_with_work(const std::string& name, const Path& path) {
     if (const auto git = checks::find_worktree(workspace_, path)) {
       const auto work = unsaved_work(session_, *git);
       const auto keep_files = [&](std::string_view what, const Oid& commit) {
         if (!commit.empty()) {
-          keep({fmt::format("{} in stage {}", what, id), commit});
+          keep({fmt::format("{} in {}", what, name), commit});
         }
       };
       keep_files("the ignored files", ledger::commit_of_copies(*git, work.ignored));
@@ -186,7 +190,7 @@ class Remover {
                  work.staged.empty() ? "" : git::commit_of_files(*git, {}, work.staged));
       keep_files("the uncommitted work", ledger::commit_of_copies(*git, work.uncommitted));
       for (const auto& commit : git::commits_only_in(*git, git->location().git_dir)) {
-        keep_commits("a commit on no branch in stage " + id, commit, git::abbreviated(commit));
+        keep_commits("a commit on no branch in " + name, commit, git::abbreviated(commit));
       }
     }
     preserve_work(session_, path);

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "checks/checkout.hpp"
+#include "checks/pool.hpp"
 #include "checks/worktrees.hpp"
 #include "git/index.hpp"
 #include "git/operation.hpp"
@@ -35,6 +36,7 @@ class Cleaner {
     for (const auto& path : checks::sweep_checkouts(workspace_, session_.task, dry_run_)) {
       leftovers_.push_back({"worktree", path});
     }
+    empty_pool();
     const auto result_branch = session_.task.branches().result();
     const auto last = latest_result(session_, state_);
     const auto merged_result = !last.empty() && (is_merged_ || is_in_target(last)) ? last : Oid();
@@ -57,6 +59,16 @@ class Cleaner {
  private:
   bool is_in_target(const Oid& tip) {
     return is_merged_into_base(workspace_, state_.approved(), tip);
+  }
+
+  void empty_pool() {
+    for (const auto& path : checks::pool_of(workspace_, session_.task)) {
+      const auto claim = checks::claim_if_free(session_.task, path);
+      const auto git = claim ? checks::find_worktree(workspace_, path) : std::nullopt;
+      if (git && !ledger::marked_stage(git->location().git_dir)) {
+        remove_unless(checks::reason_to_leave(workspace_, session_.task, *git), path);
+      }
+    }
   }
 
   void clean_stage(const std::string& id, const Oid& merged_result) {
@@ -145,13 +157,17 @@ class Cleaner {
     if (!branch_of_worktree_.contains(real) && !fs::exists(path)) {
       return;
     }
-    leftovers_.push_back({"worktree", path, reason_to_keep(path, is_conflict)});
+    remove_unless(reason_to_keep(path, is_conflict), path);
+  }
+
+  void remove_unless(std::string reason, const Path& path) {
+    leftovers_.push_back({"worktree", path, std::move(reason)});
     if (leftovers_.back().kept_because.empty() && !keep_files(path)) {
       leftovers_.back().kept_because =
           "its ignored files are too much to keep a copy of; move them out of it";
     }
     if (leftovers_.back().kept_because.empty()) {
-      branch_of_worktree_.erase(real);
+      branch_of_worktree_.erase(fs::weakly_canonical(path));
       if (!dry_run_) {
         preserve_work(session_, path);
         checks::remove_worktree(workspace_, path);

@@ -1,5 +1,6 @@
 #include "stage/discard.hpp"
 
+#include "checks/pool.hpp"
 #include "checks/worktrees.hpp"
 #include "git/operation.hpp"
 #include "git/status.hpp"
@@ -58,15 +59,19 @@ Strings stages_of_all_plans(const TaskState& state) {
   return ids;
 }
 
+Path named_worktree(Session& session, const std::string& stage) {
+  return checks::worktree_home(session.workspace, session.task) / ("stage-" + stage);
+}
+
 std::optional<Path> worktree_of_stage(Session& session, const std::string& stage) {
   const auto branch = session.task.branches().stage(stage);
-  const auto usual = fs::weakly_canonical(checks::worktree_home(session.workspace, session.task) /
-                                          ("stage-" + stage));
+  const auto usual = fs::weakly_canonical(named_worktree(session, stage));
   for (const auto& worktree : session.workspace.repository().worktrees()) {
     // The mark comes last when a worktree is made.
     const auto mark = ledger::marked_stage(worktree.git_dir);
     if (mark ? mark->task == session.task.key() && mark->stage == stage
-             : worktree.branch == branch && worktree.path == usual) {
+             : worktree.branch == branch &&
+                   (worktree.path == usual || checks::is_pooled(worktree.path))) {
       return worktree.path;
     }
   }

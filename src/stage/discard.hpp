@@ -35,4 +35,7 @@ void discard_stage(Session& session, const std::string& stage);
 /// The same for each stage that only an earlier plan had. It warns of one that cannot go.
 void discard_former_stages(Session& session);
 
+/// The place for a stage's worktree, unless it gets one from the pool.
+Path named_worktree(Session& session, const std::string& stage);
+
 }  // namespace okstra::stage

@@ -1,5 +1,6 @@
 #include "stage/done.hpp"
 
+#include "checks/pool.hpp"
 #include "checks/worktrees.hpp"
 #include "gate/documents.hpp"
 #include "gate/large_changes.hpp"
@@ -200,7 +201,7 @@ bool holds_carry(const Path& file, const ledger::Carry& carry) try {
 
 /// The pin and the carry come before the row, so whatever the row names is there.
 void record_done(Session& session, team::Transaction& transaction, const ledger::Carry& carry,
-                 const std::string& empty_reason) {
+                 const std::string& empty_reason, bool leaves_worktree = false) {
   git::move_ref(session.workspace, session.task.key().pinned_head(carry.stage), carry.head,
                 std::nullopt);
   const auto& state = transaction.state();
@@ -212,6 +213,7 @@ void record_done(Session& session, team::Transaction& transaction, const ledger:
   }
   auto done = ledger::write_carry(session.task, state, carry);
   done.empty_reason = empty_reason;
+  done.left_worktree = leaves_worktree;
   done.touched = stages_touched_by(session.task, state, carry.stage, carry.files);
   transaction.record(std::move(done));
   session.documents.pull_request(session.task, transaction.state(), carry);
@@ -288,6 +290,12 @@ ledger::Carry finish_stage(Session& session, std::string_view id, const FinishOp
   git::keep_submodule_commits(stage.git, session.task.locate(stage.state.approved().origin));
   session.user->warn_of(git::unpushed_submodule_warnings(stage.git, head.id));
 
+  const bool leaves_worktree = options.by_worker && tested.content.changes.left_out.empty() &&
+                               checks::can_return_to_pool(session.workspace, stage.git);
+  // The row frees the worktree, which nobody is to take before it is idle.
+  const auto pool_lock =
+      leaves_worktree ? std::optional(checks::lock_pooled(session.task, stage.git.location().top))
+                      : std::nullopt;
   session.transact([&](team::Transaction& transaction) {
     const auto& now = transaction.state();
     if (now.progress(id).done.head == head.id) {
@@ -301,9 +309,14 @@ ledger::Carry finish_stage(Session& session, std::string_view id, const FinishOp
       throw refusal("{} or its plan changed while it was being checked", stage.rules.label)
           .hint("try again: git okstra stage done {}", id);
     }
-    record_done(session, transaction, carry, own.paths.empty() ? options.empty_reason : "");
+    record_done(session, transaction, carry, own.paths.empty() ? options.empty_reason : "",
+                leaves_worktree);
   });
-  checks::free_ports(stage.git);
+  if (leaves_worktree && session.task.load().progress(id).done.left_worktree) {
+    checks::return_to_pool(stage.git, head.id);
+  } else {
+    checks::free_ports(stage.git);
+  }
   return carry;
 }
 

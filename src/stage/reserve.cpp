@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "checks/pool.hpp"
 #include "checks/worktrees.hpp"
 #include "gate/objections.hpp"
 #include "git/worktree_registry.hpp"
@@ -10,6 +11,7 @@
 #include "stage/branch_names.hpp"
 #include "stage/discard.hpp"
 #include "stage/merging.hpp"
+#include "util/path_names.hpp"
 
 namespace okstra::stage {
 namespace {
@@ -127,7 +129,12 @@ Path place_of(Session& session, const ledger::Started& start) {
       return start.worktree;
     }
   }
-  return checks::worktree_home(session.workspace, session.task) / ("stage-" + start.stage);
+  for (const auto& path : checks::pool_of(session.workspace, session.task)) {
+    if (has_own_worktree(session, {.stage = start.stage, .worktree = path})) {
+      return path;
+    }
+  }
+  return named_worktree(session, start.stage);
 }
 
 /// A stage has none until this clone has held it, nor in a log that came back from the remote.
@@ -187,7 +194,9 @@ void refuse_unless_free(const TaskState& state, const Stage& stage, ledger::Driv
 
 Reservation reserve_stage(Session& session, std::string_view stage, ledger::Driver driver,
                           Commands commands) {
+  std::optional<checks::PoolClaim> pooled;  // Until the ledger says whose it is.
   return session.transact([&](team::Transaction& transaction) {
+    pooled.reset();
     const auto& state = transaction.state();
     // The fetch may have brought a newer approval, whose commands nobody here has seen.
     if (commands == Commands::run) {
@@ -212,6 +221,13 @@ Reservation reserve_stage(Session& session, std::string_view stage, ledger::Driv
         resumes ? progress.start : new_reservation(session, state, state.stage(reservation.stage));
     // The remote may have taken a row that never reached our disk.
     give_worktree(session, progress, start);
+    if (driver == ledger::Driver::run && start.worktree != progress.start.worktree &&
+        !is_present(start.worktree)) {
+      const auto tip = session.workspace.branch_tip(start.branch);
+      pooled =
+          checks::claim_from_pool(session.workspace, session.task, tip.empty() ? start.base : tip);
+      start.worktree = pooled ? pooled->path.native() : start.worktree;
+    }
     start.driver = driver;
     transaction.record(std::move(start));
     return reservation;

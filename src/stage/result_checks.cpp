@@ -62,9 +62,13 @@ class CheckRound {
   void run(const Strings& stages) {
     checks::CommitChecks checks(session_.workspace, session_.task, state_.plan, "verify",
                                 outcome_.commit, session_.author);
-    if (!survives("setup", "", [&] { checks.run_setup(); })) {
-      return;
+    if (survives("setup", "", [&] { checks.run_setup(); })) {
+      run_in(checks, stages);
     }
+  }
+
+  /// For a checkout that has had its setup.
+  void run_in(checks::CommitChecks& checks, const Strings& stages) {
     // The suite goes first, so that it cannot pass on what a stage's check has built.
     check_suite(checks);
     const auto suite_failures = std::ssize(outcome_.failures);
@@ -164,9 +168,16 @@ bool has_workers(Session& session, const TaskState& state) {
 }  // namespace
 
 ledger::Verified run_checks(Session& session, const TaskState& state, const Strings& stages,
-                            const Oid& commit) {
+                            const Oid& commit, std::unique_ptr<SuiteCheckout> suite) {
   CheckRound first(session, state, commit, last_failures(state, commit));
-  first.run(stages);
+  if (suite && suite->commit == commit && suite_receipt(session, state, commit) &&
+      suite->checks.resume(session.task.output_path("checkout-verify"))) {
+    first.run_in(suite->checks, stages);
+    suite.reset();
+  } else {
+    suite.reset();
+    first.run(stages);
+  }
   const auto flakes = first.suspects();
   if (flakes.empty() || !has_workers(session, state)) {
     return first.outcome();
@@ -179,15 +190,21 @@ ledger::Verified run_checks(Session& session, const TaskState& state, const Stri
   return outcome;
 }
 
-void run_suite(Session& session, const Oid& commit) {
+SuiteCheckout::SuiteCheckout(const Session& parent, TaskState consented, Oid checked)
+    : session(parent.fork()),
+      state(std::move(consented)),
+      commit(std::move(checked)),
+      checks(session.workspace, session.task, state.plan, "suite", commit, session.author) {}
+
+std::unique_ptr<SuiteCheckout> run_suite(Session& session, const Oid& commit) {
   const auto state = session.task.load();
   ledger::require_consent(session.task, state.approved());
   if (suite_receipt(session, state, commit)) {
-    return;
+    return nullptr;
   }
   const auto tree = session.workspace.commit(commit).tree;
-  checks::CommitChecks checks(session.workspace, session.task, state.plan, "suite", commit,
-                              session.author);
+  auto suite = std::make_unique<SuiteCheckout>(session, state, commit);
+  auto& checks = suite->checks;
   checks.run_setup();
   try {
     earn_suite_receipt(session, state, checks, commit);
@@ -200,6 +217,7 @@ void run_suite(Session& session, const Oid& commit) {
   if (const auto flake = take_failed_suite(session.task, tree)) {
     session.record(*flake);
   }
+  return suite_receipt(session, state, commit) ? std::move(suite) : nullptr;
 }
 
 }  // namespace okstra::stage

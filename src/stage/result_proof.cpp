@@ -63,13 +63,13 @@ void report_on_result(Session& session, const TaskState& state, const Oid& resul
   for (const auto& id : state.planned_ids()) {
     append(request.accepted, state.stage(id).changes_tests);
   }
-  const checks::Checkout checkout(session.workspace, session.task, "proof", result);
+  const checks::Checkout checkout(session.workspace, session.task, "proof", result,
+                                  checks::Reuse::dependencies);
   request.commands = commands_for_result(state, checkout.git());
   if (request.commands.empty()) {
     return;
   }
-  const auto proof = proof::prove(session.workspace, *session.user, checkout.git(),
-                                  session.command_env(state, checkout.git(), ""), request);
+  const auto proof = prove_in(session, state, checkout, "", request);
   proof::store_result_proof(session.task, proof);
   session.user->emit(events::ResultProved{
       std::string(ledger::proof_verdict_names[verdict_of(proof)]), shortfall_of(proof)});

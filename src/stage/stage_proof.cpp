@@ -1,6 +1,7 @@
 #include "stage/stage_proof.hpp"
 
 #include "checks/checkout.hpp"
+#include "checks/warm_setup.hpp"
 #include "gate/own_changes.hpp"
 #include "proof/description.hpp"
 #include "proof/prove.hpp"
@@ -41,13 +42,28 @@ ledger::Proof prove_stage(Session& session, const TaskState& state, const Stage&
   request.commands = stage.post;
   request.distrusts_unrun_tests = !is_merge_fix(state, stage.id);
   request.old_commands = state.plan.suite.empty() ? Strings() : Strings{state.plan.suite};
-  const checks::Checkout checkout(session.workspace, session.task, "proof-" + stage.id, head);
+  const checks::Checkout checkout(session.workspace, session.task, "proof-" + stage.id, head,
+                                  checks::Reuse::dependencies);
   session.documents.context(session.task, state, stage, checkout.path());
-  return proof::prove(session.workspace, *session.user, checkout.git(),
-                      session.command_env(state, checkout.git(), stage.id), request);
+  return prove_in(session, state, checkout, stage.id, std::move(request));
 }
 
 }  // namespace
+
+ledger::Proof prove_in(Session& session, const TaskState& state, const checks::Checkout& checkout,
+                       const std::string& stage, proof::ProofRequest request) {
+  const auto env = session.command_env(state, checkout.git(), stage);
+  try {
+    if (checks::is_pooled(checkout.path())) {
+      checks::ensure_setup(session.workspace, env, state.plan,
+                           state.progress(stage).start.worktree);
+      request.is_set_up = true;
+    }
+  } catch (
+      const Error&) {  // NOLINT(bugprone-empty-catch): the proof meets the failure, and explains it
+  }
+  return proof::prove(session.workspace, *session.user, checkout.git(), env, request);
+}
 
 std::vector<plan::TestChange> tests_it_may_break(const TaskState& state, std::string_view id) {
   auto accepted = state.stage(id).changes_tests;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "checks/checkout.hpp"
+#include "proof/request.hpp"
 #include "stage/test.hpp"
 
 namespace okstra::stage {
@@ -30,5 +32,10 @@ std::optional<ledger::Proof> earn_proof(Session& session, const OpenStage& stage
 /// person accepted. Nothing at a lower level.
 std::optional<ledger::Proof> replay_proof(Session& session, const TaskState& state,
                                           const std::string& id);
+
+/// Proves the change in that checkout, with the setup that it has if it is from the pool. `stage`
+/// is empty for the whole result.
+ledger::Proof prove_in(Session& session, const TaskState& state, const checks::Checkout& checkout,
+                       const std::string& stage, proof::ProofRequest request);
 
 }  // namespace okstra::stage

@@ -1,11 +1,15 @@
 #include "stage/start.hpp"
 
 #include "checks/foreign_code.hpp"
+#include "checks/pool.hpp"
+#include "checks/warm_setup.hpp"
+#include "checks/worktree_reset.hpp"
 #include "gate/safe_hints.hpp"
 #include "git/operation.hpp"
 #include "git/refs.hpp"
 #include "git/worktree_registry.hpp"
 #include "stage/content.hpp"
+#include "stage/discard.hpp"
 #include "stage/preserve_work.hpp"
 #include "stage/worktree_merge.hpp"
 #include "util/job.hpp"
@@ -20,7 +24,7 @@ void run_opening_commands(Session& session, const TaskState& state, const Stage&
   const plan::Scope listed{plan::scope_of(stage, state.plan).patterns};
   try {
     noting_by_products(session, git, listed, git::untracked_paths(git), [&] {
-      checks::run_setup(env, state.plan);
+      checks::ensure_setup(session.workspace, env, state.plan);
       // They describe the stage before its work, and may well fail after some of it.
       if (!state.progress(stage.id).was_prepared) {
         for (const auto& command : stage.pre) {
@@ -58,6 +62,16 @@ void remove_unfilled_worktrees(Workspace& workspace, const ledger::Started& star
   }
 }
 
+/// The reservation has given it the branch's files, unless that has moved since.
+void take_from_pool(Workspace& workspace, const Git& git, const std::string& branch) {
+  checks::mark_busy(git);
+  if (const auto tip = workspace.branch_tip(branch);
+      !git::current_branch(git) && git::head_commit(git) != tip) {
+    checks::switch_files(workspace, git, {}, git::head_commit(git), tip);
+  }
+  git::attach_head(git, branch);
+}
+
 /// Brings a reserved stage's branch and worktree into being, whatever part of that was done
 /// before. It never touches the files of a worktree that was once complete.
 Git ensure_worktree(Session& session, const ledger::Started& start) {
@@ -77,6 +91,8 @@ Git ensure_worktree(Session& session, const ledger::Started& start) {
     remove_unfilled_worktrees(workspace, start);
     git = checks::add_worktree(workspace, start.worktree, start.branch,
                                workspace.branch_tip(start.branch));
+  } else if (checks::is_pooled(start.worktree)) {
+    take_from_pool(workspace, *git, start.branch);
   }
   note_hook_changes(session, state, state.stage(start.stage),
                     checks::fill_worktree(workspace, session.task.locate(state.approved().origin),
@@ -131,6 +147,13 @@ Path prepare_stage(Session& session, const Reservation& reservation, Commands co
   session.record(
       ledger::Prepared{stage.id, commands == Commands::withhold && !state.plan.setup.empty()});
   return progress.start.worktree;
+}
+
+Git visit_done_stage(Session& session, const TaskState& state, const std::string& stage) {
+  const auto lock = hold_stage(session.task, stage);
+  auto start = state.progress(stage).start;
+  start.worktree = worktree_of_stage(session, stage).value_or(named_worktree(session, stage));
+  return ensure_worktree(session, start);
 }
 
 Git open_worktree(Session& session, const ledger::Started& start) {

@@ -13,4 +13,8 @@ Path prepare_stage(Session& session, const Reservation& reservation, Commands co
 /// A stage's worktree, or an error that says how to get it back.
 Git open_worktree(Session& session, const ledger::Started& start);
 
+/// A worktree on the branch of a done stage whose own has gone back to the pool. None of the plan's
+/// commands runs in it.
+Git visit_done_stage(Session& session, const TaskState& state, const std::string& stage);
+
 }  // namespace okstra::stage

@@ -84,7 +84,8 @@ Strings result_warnings(Session& session, const TaskState& state, const Oid& res
 
 }  // namespace
 
-ledger::Verified verify_result(Session& session, const ReviewAudit& audit) {
+ledger::Verified verify_result(Session& session, const ReviewAudit& audit,
+                               std::unique_ptr<SuiteCheckout> suite) {
   adopt_rebased_result(session);
   const auto state = session.task.load();
   ledger::require_consent(session.task, state.approved());
@@ -94,7 +95,7 @@ ledger::Verified verify_result(Session& session, const ReviewAudit& audit) {
     outcome.failures.push_back(*cause);
     return outcome;
   }
-  outcome = run_checks(session, state, state.planned_ids(), outcome.commit);
+  outcome = run_checks(session, state, state.planned_ids(), outcome.commit, std::move(suite));
   append(outcome.warnings, result_warnings(session, state, outcome.commit));
   {
     // Checks take long, and the row must not vouch for what was decided meanwhile.

@@ -12,7 +12,8 @@ using ReviewAudit = std::function<Strings(Session&, const TaskState&)>;
 
 /// Checks `result` out by itself and runs every stage's `post` commands and the suite there, then
 /// audits the reviews. The outcome is recorded, and lists every failure.
-ledger::Verified verify_result(Session& session, const ReviewAudit& audit);
+ledger::Verified verify_result(Session& session, const ReviewAudit& audit,
+                               std::unique_ptr<SuiteCheckout> suite = {});
 
 /// Runs these stages' `post` commands and the suite on a commit that lacks the other stages, unless
 /// its tree has passed them since the plan or the stages last changed. Returns the failures.

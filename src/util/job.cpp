@@ -125,6 +125,16 @@ std::set<pid_t> job_members(std::string_view job) {
   return pids;
 }
 
+bool is_anyone_in(const Path& folder) {
+  auto pids = other_processes();
+  pids.push_back(::getpid());
+  return std::ranges::any_of(pids, [&](pid_t pid) {
+    std::error_code hidden;
+    const auto directory = fs::read_symlink(fmt::format("/proc/{}/cwd", pid), hidden);
+    return !hidden && is_within(directory, folder);
+  });
+}
+
 void end_job(std::string_view job, pid_t leader, const std::function<bool()>& leader_runs) {
   constexpr auto grace = std::chrono::seconds(3);
   constexpr auto patience = grace + std::chrono::seconds(2);

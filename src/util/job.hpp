@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <filesystem>
 #include <functional>
 #include <set>
 #include <string>
@@ -19,6 +20,9 @@ std::string job_mark(std::string_view job);
 
 /// The processes that carry the job's mark, and their descendants.
 std::set<pid_t> job_members(std::string_view job);
+
+/// Whether any process, this one too, has its working directory at or below that folder.
+bool is_anyone_in(const std::filesystem::path& folder);
 
 /// Sends SIGTERM to what is left of the job, allows it all three seconds, kills the rest, and waits
 /// until it is gone. A `leader`, which is our child and not yet reaped, goes too, with its process

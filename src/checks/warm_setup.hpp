@@ -1,0 +1,13 @@
+#pragma once
+
+#include "checks/command_env.hpp"
+
+namespace okstra::checks {
+
+/// run_setup(), unless this is a worktree of the pool that has had the same setup with the same
+/// inputs. Failing that, what the setup made is copied from `sibling`, a worktree of the pool in
+/// which nothing is running, provided that none of it names its own folder.
+void ensure_setup(Workspace& workspace, const CommandEnv& env, const Plan& plan,
+                  const Path& sibling = {});
+
+}  // namespace okstra::checks

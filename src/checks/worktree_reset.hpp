@@ -1,0 +1,26 @@
+#pragma once
+
+#include "git/workspace.hpp"
+
+namespace okstra::checks {
+
+// Giving a worktree exactly the files of a commit, and leaving alone what git ignores.
+
+/// How a worktree differs from a commit.
+struct WorktreeChanges {
+  bool has_moved = false;  ///< HEAD is elsewhere, or a merge, a rebase or the like is under way.
+  Strings tracked;
+  Strings untracked;
+};
+
+WorktreeChanges changes_from(const Git& worktree, const Commit& commit);
+
+/// Takes a detached worktree, whose only changes are those untracked files, from one commit to
+/// another. Returns false if it removed a file that used to be ignored.
+bool switch_files(Workspace& workspace, const Git& worktree, const Strings& untracked,
+                  const Oid& from, const Oid& to);
+
+/// Returns false if something is left that differs from the commit.
+bool discard_changes(const Git& worktree, const Commit& commit);
+
+}  // namespace okstra::checks

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "plan/plan.hpp"
+#include "plan/scope.hpp"
+
+namespace okstra::plan {
+
+/// The files after whose change the plan's setup has to run again: those of `setup_inputs`, or else
+/// the manifests and lock files anywhere, and the paths that the command names. A setup that builds
+/// the project's own code depends on every file.
+Scope setup_inputs_of(const Plan& plan);
+
+}  // namespace okstra::plan
