@@ -93,7 +93,7 @@ SCRIPT
 
 test_only_ignored_files_pass_to_the_next_holder() {
   project 'review_mode: per-task' 1 2
-  sed -i 's/test -s 1.txt/test -s 1.txt \&\& touch by-product \XX\touch by-product \&\& mkdir -p out \&\& (sleep mkdir -p out \touch by-product \&\& mkdir -p out \&\& (sleep\touch by-product \&\& mkdir -p out \&\& (sleep (sleep 60 \& echo $! >out\/pid)/' plan.md
+  sed -i 's,test -s 1.txt,& \&\& touch by-product \&\& mkdir -p out \&\& (sleep 60 \& echo $! >out/pid),' plan.md
   commit_and_approve
   script <<'SCRIPT'
 implement() {
