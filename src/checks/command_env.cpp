@@ -10,10 +10,10 @@
 #include "checks/worktrees.hpp"
 #include "git/settings.hpp"
 #include "hooks/install.hpp"
+#include "ledger/gate_cache.hpp"
 #include "sandbox/choice.hpp"
 #include "sandbox/explain.hpp"
 #include "sandbox/places.hpp"
-#include "ledger/gate_cache.hpp"
 #include "util/clock.hpp"
 
 namespace okstra::checks {
