@@ -66,7 +66,8 @@ std::time_t written_at(const Path& path) {
 
 Strings strays_since_note(const Git& git, const plan::Scope& scope, const Strings& untracked) {
   const auto before = split(read_file(run_note(git)), '\0');
-  return filtered(scope.strays(untracked),
+  // A stage that may change anything has not asked for what its commands leave.
+  return filtered(plan::Scope{scope.patterns}.strays(untracked),
                   [&](const auto& path) { return !std::ranges::binary_search(before, path); });
 }
 
@@ -253,8 +254,8 @@ git::Unstaged HiddenByProducts::hide_new(const plan::Scope& scope) {
   auto unstaged = git::find_unstaged(git_);
   unstaged.left_out = content_.changes.left_out;
   std::erase_if(unstaged.untracked, [&](const auto& path) {
-    const bool is_new =
-        !std::ranges::binary_search(content_.untracked, path) && !scope.allows(path);
+    const bool is_new = !std::ranges::binary_search(content_.untracked, path) &&
+                        !plan::covers(scope.patterns, path);
     if (is_new || (was_by_product(path) && is_present(hiding_folder(git_) / path))) {
       hide(path);
     }

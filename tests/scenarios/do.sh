@@ -132,6 +132,12 @@ test_flags_are_not_lost_on_a_planners_plan() {
   assert_equal "$(new_calls)" 'analyse check-plan plan plan write'
 }
 
+test_what_the_tests_leave_is_no_part_of_a_quick_change() {
+  project
+  expect 0 ask --quick 'Say hello' --post 'echo x >coverage.out; sh test.sh' --yes
+  assert_equal "$(git diff --name-only main $RESULT | xargs)" 'greeting.txt tests/1.sh'
+}
+
 test_either_phase_of_the_one_review_can_fail_the_work() {
   project
   for phase in B C; do
