@@ -7,7 +7,6 @@
 #include "git/refs.hpp"
 #include "git/settings.hpp"
 #include "ledger/gate_cache.hpp"
-#include "ledger/retired_copies.hpp"
 #include "util/job.hpp"
 #include "util/path_names.hpp"
 
@@ -34,45 +33,11 @@ std::optional<Oid> resting_commit(const TaskState& state, const Git& worktree) {
   return read_if_present(idle_note(worktree));
 }
 
-struct Inspection {
-  std::string reason_to_leave;
-  Strings by_products;
-};
-
-Inspection inspect(Workspace& workspace, const TaskState& state, const Git& worktree) {
-  const auto& top = worktree.location().top;
-  const auto mark = ledger::marked_stage(worktree.location().git_dir);
-  if (mark && !state.progress(mark->stage).done.left_worktree) {
-    return {"it is that of stage " + mark->stage};
-  }
-  const auto commit = resting_commit(state, worktree);
-  if (!commit) {
-    end_job(top.native());
-  }
-  if (is_anyone_in(top)) {
-    return {"a process is running in it"};
-  }
-  if (!commit) {
-    return {};
-  }
-  const auto changes = changes_from(worktree, workspace.commit(*commit));
-  if (changes.has_moved || (!mark && git::current_branch(worktree))) {
-    return {"someone has committed or switched branches in it"};
-  }
-  auto work = changes.tracked;
-  append(work, filtered(changes.untracked,
-                        [&](const auto& path) { return !state.by_products.contains(path); }));
-  return {work.empty() ? "" : "it has uncommitted work: " + quoted_list(work), changes.untracked};
-}
-
 /// Returns false if the worktree has to stay as it is.
 bool move_to(Workspace& workspace, const Task& task, const Git& worktree, const Oid& commit) {
   const auto& top = worktree.location().top;
   const auto state = task.load();
-  const auto [reason, by_products] = inspect(workspace, state, worktree);
-  // What appeared while the tests ran may have been a person's file.
-  const auto copies = ledger::copies_to_retire(top, by_products);
-  if (!reason.empty() || !copies) {
+  if (!reason_to_leave(workspace, state, worktree).empty()) {
     return false;
   }
   const auto from = resting_commit(state, worktree);
@@ -81,10 +46,9 @@ bool move_to(Workspace& workspace, const Task& task, const Git& worktree, const 
     reset_and_return(workspace, worktree, commit);
     return is_present(top);
   }
-  ledger::retire_files(worktree, *copies);
   return_to_pool(worktree, *from);
   mark_busy(worktree);
-  if (!switch_files(workspace, worktree, by_products, *from, commit)) {
+  if (!switch_files(workspace, worktree, *from, commit)) {
     distrust_setup(worktree);
   }
   write_file(idle_note(worktree), commit);
@@ -138,8 +102,28 @@ std::optional<PoolClaim> claim_from_pool(Workspace& workspace, const Task& task,
   }
 }
 
-std::string reason_to_leave(Workspace& workspace, const Task& task, const Git& worktree) {
-  return inspect(workspace, task.load(), worktree).reason_to_leave;
+std::string reason_to_leave(Workspace& workspace, const TaskState& state, const Git& worktree) {
+  const auto& top = worktree.location().top;
+  const auto mark = ledger::marked_stage(worktree.location().git_dir);
+  if (mark && !state.progress(mark->stage).done.left_worktree) {
+    return "it is that of stage " + mark->stage;
+  }
+  const auto commit = resting_commit(state, worktree);
+  if (!commit) {
+    end_job(top.native());
+  }
+  if (is_anyone_in(top)) {
+    return "a process is running in it";
+  }
+  if (!commit) {
+    return "";
+  }
+  auto changes = changes_from(worktree, workspace.commit(*commit));
+  if (changes.has_moved || (!mark && git::current_branch(worktree))) {
+    return "someone has committed or switched branches in it";
+  }
+  append(changes.tracked, changes.untracked);
+  return changes.tracked.empty() ? "" : "it has uncommitted work: " + quoted_list(changes.tracked);
 }
 
 void mark_busy(const Git& worktree) {

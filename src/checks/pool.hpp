@@ -37,7 +37,7 @@ Lock lock_pooled(const Task& task, const Path& worktree);
 std::optional<PoolClaim> claim_if_free(const Task& task, const Path& worktree);
 
 /// Why the claimed worktree may be neither reused nor removed; empty if it may.
-std::string reason_to_leave(Workspace& workspace, const Task& task, const Git& worktree);
+std::string reason_to_leave(Workspace& workspace, const TaskState& state, const Git& worktree);
 
 /// Comes before its holder changes anything.
 void mark_busy(const Git& worktree);

@@ -29,7 +29,8 @@ bool is_ignore_file(const std::string& path) {
   return Path(path).filename() == ".gitignore";
 }
 
-/// One of them may be a .gitignore that has hidden further files.
+}  // namespace
+
 void remove_untracked(const Git& worktree, Strings paths) {
   while (!paths.empty()) {
     for (const auto& path : paths) {
@@ -38,8 +39,6 @@ void remove_untracked(const Git& worktree, Strings paths) {
     paths = std::ranges::any_of(paths, is_ignore_file) ? git::untracked_paths(worktree) : Strings();
   }
 }
-
-}  // namespace
 
 WorktreeChanges changes_from(const Git& worktree, const Commit& commit) {
   auto unstaged = git::find_unstaged(worktree);
@@ -65,9 +64,7 @@ WorktreeChanges changes_from(const Git& worktree, const Commit& commit) {
   return changes;
 }
 
-bool switch_files(Workspace& workspace, const Git& worktree, const Strings& untracked,
-                  const Oid& from, const Oid& to) {
-  remove_untracked(worktree, untracked);
+bool switch_files(Workspace& workspace, const Git& worktree, const Oid& from, const Oid& to) {
   const auto changed = workspace.repository().changed_paths(from, to);
   if (!changed.empty()) {
     git::read_whole_tree(index_operation(worktree).git(), to);

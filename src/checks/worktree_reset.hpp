@@ -15,10 +15,12 @@ struct WorktreeChanges {
 
 WorktreeChanges changes_from(const Git& worktree, const Commit& commit);
 
-/// Takes a detached worktree, whose only changes are those untracked files, from one commit to
-/// another. Returns false if it removed a file that used to be ignored.
-bool switch_files(Workspace& workspace, const Git& worktree, const Strings& untracked,
-                  const Oid& from, const Oid& to);
+/// Also removes the files that a .gitignore among them has hidden.
+void remove_untracked(const Git& worktree, Strings paths);
+
+/// Takes a detached worktree with no changes from one commit to another. Returns false if it
+/// removed a file that used to be ignored.
+bool switch_files(Workspace& workspace, const Git& worktree, const Oid& from, const Oid& to);
 
 /// Returns false if something is left that differs from the commit.
 bool discard_changes(const Git& worktree, const Commit& commit);

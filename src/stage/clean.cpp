@@ -66,7 +66,7 @@ class Cleaner {
       const auto claim = checks::claim_if_free(session_.task, path);
       const auto git = claim ? checks::find_worktree(workspace_, path) : std::nullopt;
       if (git && !ledger::marked_stage(git->location().git_dir)) {
-        remove_unless(checks::reason_to_leave(workspace_, session_.task, *git), path);
+        remove_unless(checks::reason_to_leave(workspace_, state_, *git), path);
       }
     }
   }

@@ -1,6 +1,5 @@
 #include "stage/done.hpp"
 
-#include "checks/pool.hpp"
 #include "checks/worktrees.hpp"
 #include "gate/documents.hpp"
 #include "gate/large_changes.hpp"
@@ -18,6 +17,7 @@
 #include "git/worktree_registry.hpp"
 #include "ledger/retired_copies.hpp"
 #include "stage/fix.hpp"
+#include "stage/leaving_worktree.hpp"
 #include "stage/test.hpp"
 #include "stage/workers_content.hpp"
 
@@ -290,12 +290,9 @@ ledger::Carry finish_stage(Session& session, std::string_view id, const FinishOp
   git::keep_submodule_commits(stage.git, session.task.locate(stage.state.approved().origin));
   session.user->warn_of(git::unpushed_submodule_warnings(stage.git, head.id));
 
-  const bool leaves_worktree = options.by_worker && tested.content.changes.left_out.empty() &&
-                               checks::can_return_to_pool(session.workspace, stage.git);
-  // The row frees the worktree, which nobody is to take before it is idle.
-  const auto pool_lock =
-      leaves_worktree ? std::optional(checks::lock_pooled(session.task, stage.git.location().top))
-                      : std::nullopt;
+  const auto leaving = options.by_worker
+                           ? LeavingWorktree::if_possible(session, stage.git, tested.content)
+                           : std::nullopt;
   session.transact([&](team::Transaction& transaction) {
     const auto& now = transaction.state();
     if (now.progress(id).done.head == head.id) {
@@ -310,10 +307,10 @@ ledger::Carry finish_stage(Session& session, std::string_view id, const FinishOp
           .hint("try again: git okstra stage done {}", id);
     }
     record_done(session, transaction, carry, own.paths.empty() ? options.empty_reason : "",
-                leaves_worktree);
+                leaving.has_value());
   });
-  if (leaves_worktree && session.task.load().progress(id).done.left_worktree) {
-    checks::return_to_pool(stage.git, head.id);
+  if (leaving && session.task.load().progress(id).done.left_worktree) {
+    leaving->finish(session, head.id);
   } else {
     checks::free_ports(stage.git);
   }

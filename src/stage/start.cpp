@@ -67,7 +67,7 @@ void take_from_pool(Workspace& workspace, const Git& git, const std::string& bra
   checks::mark_busy(git);
   if (const auto tip = workspace.branch_tip(branch);
       !git::current_branch(git) && git::head_commit(git) != tip) {
-    checks::switch_files(workspace, git, {}, git::head_commit(git), tip);
+    checks::switch_files(workspace, git, git::head_commit(git), tip);
   }
   git::attach_head(git, branch);
 }
