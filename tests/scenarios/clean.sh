@@ -217,6 +217,7 @@ test_only_the_reports_of_a_run_show_in_git_status() {
 
 test_nothing_is_left_of_a_week_that_ends_in_a_squash_on_the_upstream() {
   hire_crew
+  git config okstra.reuseWorktrees false # So that the by-product stays until the end.
   write_plan 'approved: true' '1;;1.txt;test -s 1.txt && touch made' '2;;2.txt' '3;;3.txt'
   commit_and_approve
   add_remote
