@@ -153,7 +153,9 @@ Git visit_done_stage(Session& session, const TaskState& state, const std::string
   const auto lock = hold_stage(session.task, stage);
   auto start = state.progress(stage).start;
   start.worktree = worktree_of_stage(session, stage).value_or(named_worktree(session, stage));
-  return ensure_worktree(session, start);
+  auto git = ensure_worktree(session, start);
+  session.documents.context(session.task, state, state.stage(stage), start.worktree);
+  return git;
 }
 
 Git open_worktree(Session& session, const ledger::Started& start) {

@@ -49,11 +49,12 @@ test_post_checkout_prepares_each_worktree_and_changes_no_tree() {
   checkout_hook .my-hooks 'echo "$* ${GIT_DIR-}" >local.conf' 'echo spoiled >README.md' 'touch stray'
   git okstra init
   approve_plan '1;;1.txt;test -s local.conf && grep -q project README.md'
+  script <<<'implement() { cp local.conf "$SANDBOX/given.conf"; work; }'
   expect 0 git okstra run
   assert_contains "$ERR" "the post-checkout hook changed 'README.md'"
   assert_equal "$(git diff --name-only main "$RESULT")" 1.txt
   git worktree add -q --detach "$SANDBOX/by-git"
-  assert_equal "$(cut -d' ' -f1-3 "$(git okstra stage path 1)/local.conf")" \
+  assert_equal "$(cut -d' ' -f1-3 "$SANDBOX/given.conf")" \
     "$(cut -d' ' -f1-3 "$SANDBOX/by-git/local.conf")"
 }
 
