@@ -89,12 +89,18 @@ ledger::CommandRun CommitChecks::run(const CommandEnv& env, const std::string& c
                                      std::string_view kind) try {
   auto passed = run_command(env, command, kind);
   append_new(warnings_, no_test_warnings({passed}));
-  if (const auto changed = restore_tracked_files(); !changed.empty()) {
+  const auto& git = checkout_.git();
+  const auto unstaged = git::find_unstaged(git);
+  const bool was_intact = is_intact(unstaged);
+  if (const auto changed = was_intact ? Strings() : git::reset_tracked_files(git, commit_.id);
+      !changed.empty()) {
     append_new(warnings_,
                {fmt::format("this check changed {}, which may be out of date as committed: {}",
                             quoted_list(changed, 3), command)});
   }
-  remove_new_files();
+  if (!was_intact || !std::ranges::includes(made_by_setup_, unstaged.untracked)) {
+    remove_new_files();
+  }
   return passed;
 } catch (Error& error) {
   if (!removed_.empty()) {
@@ -120,13 +126,16 @@ bool CommitChecks::can_tell_stages_apart(const std::string& command) {
   return *files_tell_stages_apart_ || asks.occurs_in(with_named_files(checkout_.git(), {command}));
 }
 
+bool CommitChecks::is_intact(const git::Unstaged& unstaged) const {
+  const auto& git = checkout_.git();
+  return unstaged.edited && unstaged.edited->empty() && changed_submodules().empty() &&
+         git::Staged(git).tree_name() == commit_.tree &&
+         read_if_present(git.location().git_dir / "HEAD") == commit_.id + '\n';
+}
+
 Strings CommitChecks::restore_tracked_files() {
   const auto& git = checkout_.git();
-  const auto edited = git::find_unstaged(git).edited;
-  const bool is_intact = edited && edited->empty() && changed_submodules().empty() &&
-                         git::Staged(git).tree_name() == commit_.tree &&
-                         read_if_present(git.location().git_dir / "HEAD") == commit_.id + '\n';
-  return is_intact ? Strings() : git::reset_tracked_files(git, commit_.id);
+  return is_intact(git::find_unstaged(git)) ? Strings() : git::reset_tracked_files(git, commit_.id);
 }
 
 Strings CommitChecks::changed_submodules() const {

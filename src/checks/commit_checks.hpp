@@ -4,6 +4,7 @@
 
 #include "checks/checkout.hpp"
 #include "checks/command_env.hpp"
+#include "git/index.hpp"
 
 namespace okstra::checks {
 
@@ -36,6 +37,8 @@ class CommitChecks {
  private:
   ledger::CommandRun run(const CommandEnv& env, const std::string& command, std::string_view kind);
   bool can_tell_stages_apart(const std::string& command);
+  /// Whether HEAD, the index and the tracked files are the commit's.
+  [[nodiscard]] bool is_intact(const git::Unstaged& unstaged) const;
   /// Returns the tracked files that it put back.
   Strings restore_tracked_files();
   [[nodiscard]] Strings changed_submodules() const;

@@ -104,6 +104,9 @@ HookChanges fill_worktree(Workspace& workspace, const Path& origin, const Git& w
 std::vector<git::Worktree> entries_at(Workspace& workspace, const Path& path) {
   // A folder above it may have become a link since the log noted the path.
   const auto real = fs::weakly_canonical(path);
+  if (auto own = git::worktree_made_at(workspace.git(), real)) {
+    return {std::move(*own)};
+  }
   return filtered(workspace.repository().worktrees(),
                   [&](const auto& entry) { return entry.path == real; });
 }

@@ -1,6 +1,7 @@
 #include "git/history.hpp"
 
 #include "git/ref_names.hpp"
+#include "util/files.hpp"
 
 namespace okstra::git {
 namespace {
@@ -32,11 +33,19 @@ bool is_reachable(const Git& git, const Oid& commit, const Strings& prefixes) {
 }
 
 std::vector<Oid> commits_only_in(const Git& git, const Path& git_dir) {
+  Strings stashes;
+  for (const auto* file : {"rebase-merge/autostash", "rebase-apply/autostash"}) {
+    append(stashes, split(read_if_present(git_dir / file).value_or(""), '\n'));
+  }
+  // git would read every branch, to find that the one which HEAD is on holds all of it.
+  if (git.is_ordinary() && stashes.empty() && !fs::exists(git_dir / "MERGE_AUTOSTASH") &&
+      !fs::exists(git_dir / "refs" / "worktree") &&
+      read_if_present(git_dir / "HEAD").value_or("").starts_with("ref: refs/heads/")) {
+    return {};
+  }
   Strings arguments{"rev-list", "--ignore-missing", "HEAD", "MERGE_AUTOSTASH",
                     "--glob=refs/worktree"};
-  for (const auto* file : {"rebase-merge/autostash", "rebase-apply/autostash"}) {
-    append(arguments, split(read_if_present(git_dir / file).value_or(""), '\n'));
-  }
+  append(arguments, stashes);
   append(arguments, {"--not", "--branches", "--tags", "--remotes", "--glob=refs/okstra", "--"});
   auto variables = without_repository_variables(git.host());
   variables["GIT_DIR"] = git_dir;

@@ -100,6 +100,16 @@ std::vector<Worktree> registered_worktrees(const Git& git) {
   return worktrees_where(git, [](const std::string& /*branch*/) { return true; });
 }
 
+std::optional<Worktree> worktree_made_at(const Git& git, const Path& path) {
+  const auto git_dir = choose_paths(git, path).git_dir;
+  if (folder_of(git_dir) != path || !is_whole(git_dir, path)) {
+    return std::nullopt;
+  }
+  Worktree worktree{path, git_dir, branch_in(git, git_dir)};
+  return !is_present(path) || is_usable(worktree) ? std::optional(std::move(worktree))
+                                                  : std::nullopt;
+}
+
 std::vector<Worktree> worktrees_on(const Git& git, const std::string& branch) {
   const auto is_it = [&](const std::string& other) { return other == branch; };
   return branch.empty() ? std::vector<Worktree>() : worktrees_where(git, is_it);

@@ -14,6 +14,10 @@ namespace okstra::git {
 /// The main worktree (unless bare), then the linked ones whose entries are whole.
 std::vector<Worktree> registered_worktrees(const Git& git);
 
+/// The worktree that okstra made at a real path, found without reading the other entries. Nothing
+/// if there is none, or if the folder has come to belong to another entry.
+std::optional<Worktree> worktree_made_at(const Git& git, const Path& path);
+
 /// Those of them that have the branch checked out. None has "".
 std::vector<Worktree> worktrees_on(const Git& git, const std::string& branch);
 

@@ -1,6 +1,7 @@
 #include "stage/clean.hpp"
 
 #include <ranges>
+#include <set>
 
 #include "checks/checkout.hpp"
 #include "checks/pool.hpp"
@@ -26,9 +27,13 @@ class Cleaner {
         workspace_(session.workspace),
         state_(state),
         dry_run_(dry_run),
+        branches_(session.task.branches()),
         is_merged_(is_task_merged(session, state)) {
     for (const auto& worktree : workspace_.repository().worktrees()) {
       branch_of_worktree_[worktree.path] = worktree.branch;
+      if (const auto mark = ledger::marked_stage(worktree.git_dir)) {
+        marked_stages_.insert(mark->stage);
+      }
     }
   }
 
@@ -37,7 +42,7 @@ class Cleaner {
       leftovers_.push_back({"worktree", path});
     }
     empty_pool();
-    const auto result_branch = session_.task.branches().result();
+    const auto result_branch = branches_.result();
     const auto last = latest_result(session_, state_);
     const auto merged_result = !last.empty() && (is_merged_ || is_in_target(last)) ? last : Oid();
     for (const auto& id : stages_of_all_plans(state_)) {
@@ -61,6 +66,17 @@ class Cleaner {
     return is_merged_into_base(workspace_, state_.approved(), tip);
   }
 
+  [[nodiscard]] bool is_checked_out(const std::string& branch) const {
+    return std::ranges::any_of(branch_of_worktree_,
+                               [&](auto& use) { return use.second == branch; });
+  }
+
+  /// Empty for none. The search reads every worktree's entry, so it is made only where it may pay.
+  Path unrecorded_worktree(const std::string& id) {
+    const bool may_exist = marked_stages_.contains(id) || is_checked_out(branches_.stage(id));
+    return may_exist ? worktree_of_stage(session_, id).value_or("") : Path();
+  }
+
   void empty_pool() {
     for (const auto& path : checks::pool_of(workspace_, session_.task)) {
       const auto claim = checks::claim_if_free(session_.task, path);
@@ -81,16 +97,19 @@ class Cleaner {
     }
     // A drop takes the stage's worktree out of the log, also in the clones that still have one.
     const Path recorded = progress.start.worktree;
-    clean_worktree(recorded.empty() ? worktree_of_stage(session_, id).value_or("") : recorded,
+    clean_worktree(recorded.empty() ? unrecorded_worktree(id) : recorded,
                    is_given_up && progress.fix && progress.fix->merge);
     const auto& pinned = progress.done.head;
     const auto is_spent = [&](const Oid& tip) {
       const auto& work = tip == pinned ? progress.head() : tip;
-      return is_out || is_given_up ||
+      // A task counts as merged only if its result has the head of every done stage.
+      const bool is_in_merged_task =
+          is_merged_ && progress.status == ledger::Status::done && work == progress.head();
+      return is_out || is_given_up || is_in_merged_task ||
              (!merged_result.empty() && workspace_.repository().is_ancestor(work, merged_result)) ||
              is_in_target(work);
     };
-    clean_branch(session_.task.branches().stage(id), is_spent, pinned);
+    clean_branch(branches_.stage(id), is_spent, pinned);
   }
 
   /// `is_conflict` is for a worktree that okstra itself has left in the middle of a merge.
@@ -184,7 +203,7 @@ class Cleaner {
       return;
     }
     auto& leftover = leftovers_.emplace_back(Leftover{"branch", branch});
-    if (std::ranges::any_of(branch_of_worktree_, [&](auto& use) { return use.second == branch; })) {
+    if (is_checked_out(branch)) {
       leftover.kept_because = "it is checked out";
     } else if (!is_spent(tip)) {
       leftover.kept_because = "it is not merged";
@@ -204,8 +223,10 @@ class Cleaner {
   Workspace& workspace_;
   const TaskState& state_;
   bool dry_run_;
+  ledger::Branches branches_;
   bool is_merged_;  ///< The whole task.
   std::map<Path, std::string> branch_of_worktree_;
+  std::set<std::string> marked_stages_;  ///< Of any task.
   std::vector<Leftover> leftovers_;
 };
 
