@@ -70,9 +70,11 @@ Fallbacks fallbacks_of(const Config& config, Role role) {
 }
 
 WorkerChoice default_choice(const Config& config, Role role, const std::string& name) {
-  const auto* agent = worker_problem(config, name) ? nullptr : find_worker(config, name).agent;
-  // A command under an agent's name stands in for it, and is told the same models.
-  agent = agent != nullptr ? agent : find_adapter(name);
+  const auto worker = worker_problem(config, name) ? Worker() : find_worker(config, name);
+  // A command under an agent's name stands in for it, and is told the same models. One that speaks
+  // ACP would refuse them.
+  const auto* agent =
+      worker.agent != nullptr || !worker.acp.empty() ? worker.agent : find_adapter(name);
   auto choice = agent != nullptr ? agent->defaults(role) : WorkerChoice{};
   choice.role = role;
   choice.worker = name;

@@ -81,7 +81,8 @@ Strings analyser_names(const Config& config, std::string_view type,
     throw misuse("{} needs the analysers {}, and --workers names {}", type, quoted_list(required),
                  quoted_list(named))
         .hint("leave --workers out")
-        .hint("to put another agent in its place: git config okstra.worker.NAME.cli CLI");
+        .hint("to put another agent in its place: git config okstra.worker.NAME.cli CLI")
+        .hint("or one that speaks ACP: git config okstra.worker.NAME.acp COMMAND");
   }
   require_analysers(config, type, required);
   return required;

@@ -39,13 +39,17 @@ class WarmSetup {
   }
 
  private:
-  /// A setup that asks which stage it is for is another command in each.
+  [[nodiscard]] bool is_confined() const { return env_.sandbox.level == sandbox::Level::confine; }
+
+  /// A setup that asks which stage it is for is another command in each. So is a confined one,
+  /// which fills other caches.
   [[nodiscard]] std::string command() const {
     static const Regex asks_for_stage("OKSTRA_(STAGE|CONTEXT)");
     const bool varies = plan_.setup_inputs.empty() && asks_for_stage.occurs_in(script_);
     return sha256(join({std::string(plan::shell_names[plan_.shell]), plan_.setup,
                         varies ? env_.variables.at("OKSTRA_STAGE").value_or("") : ""},
-                       "\n"));
+                       "\n") +
+                  (is_confined() ? "\nconfined" : ""));
   }
 
   [[nodiscard]] bool holds(const SetupNote& note, const Path& top) const {
@@ -64,9 +68,11 @@ class WarmSetup {
     // These keep a part of what they make elsewhere, under the worktree's name.
     static const Regex is_bound(
         R"(\b(poetry|pipenv|hatch|pdm|direnv|mise|conda|docker|OKSTRA_PORT)\b)");
+    static const Regex uses_temporary(R"(/tmp\b|\bTMPDIR\b)");
     const auto source = is_pooled(sibling) ? find_worktree(workspace_, sibling) : std::nullopt;
     const auto theirs = source ? read_setup_note(*source) : SetupNote();
-    if (!holds(theirs, sibling) || is_bound.occurs_in(script_)) {
+    if (!holds(theirs, sibling) || is_bound.occurs_in(script_) ||
+        (is_confined() && uses_temporary.occurs_in(script_))) {
       return false;
     }
     const auto can_move = [&](const fs::directory_entry& file) {

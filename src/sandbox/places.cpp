@@ -44,7 +44,7 @@ Paths paths_of_setting(const Config& config, const std::string& key, const Path&
   Paths paths;
   for (const auto& value : config.all(key)) {
     const auto path = expanded(config.host(), value);
-    if (path.empty()) {
+    if (path.empty() || path.native().starts_with('~')) {
       throw misuse("'{}' is '{}', which names no path", key, value);
     }
     // A worker may have put a link there.
@@ -78,10 +78,17 @@ Paths guarded_paths(Workspace& workspace, const Path& worktrees_folder) {
   return files_and_folders(paths);
 }
 
+/// They need not exist, since the setup or a worker may yet make them.
 Paths hooks_in(const Config& config, const Path& worktree) {
-  return filtered(files_and_folders(mapped(config.all("core.hooksPath"),
-                                           [&](const auto& folder) { return worktree / folder; })),
-                  [&](const auto& folder) { return is_within(folder, worktree); });
+  Paths folders;
+  for (const auto& value : config.all("core.hooksPath")) {
+    std::error_code unresolved;
+    const auto folder = fs::weakly_canonical(worktree / expanded(config.host(), value), unresolved);
+    if (!unresolved && is_within(folder, worktree)) {
+      folders.push_back(folder.has_filename() ? folder : folder.parent_path());
+    }
+  }
+  return folders;
 }
 
 /// npm's settings also say where the registry is, so they are hidden only if they hold a secret.

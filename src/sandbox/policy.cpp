@@ -87,7 +87,7 @@ Policy make_policy(Level level, Purpose purpose, const Places& places, bool plan
     add_confinement(rules, places);
   }
   rules.add(places.guarded, Access::read_only);
-  // A setup may install a hook manager's files. It runs before any worker has the worktree.
+  // A setup may install a hook manager's files.
   if (purpose != Purpose::setup) {
     rules.add(places.worktree_hooks, Access::read_only);
   }

@@ -97,6 +97,13 @@ test_a_model_that_is_not_offered_stops_the_run_or_gives_way_to_the_fallback() {
   assert_equal "$(seen_by implementer | head -1)" 'uses large low'
 }
 
+test_under_a_built_in_agents_name_it_is_not_asked_for_that_agents_models() {
+  project_with_agent
+  git config okstra.worker.claude.acp "$(git config okstra.worker.sdk.acp)"
+  expect 0 git okstra run --executor claude --stage 1
+  assert_equal "$(seen_by implementer | head -1)" 'uses small low'
+}
+
 test_no_login_no_credit_and_a_rate_limit_use_no_attempt() {
   local fault
   project_with_agent

@@ -139,6 +139,69 @@ test_every_command_of_a_plan_is_held_in_wherever_it_runs() {
   done
 }
 
+test_a_nested_repository_cannot_have_okstras_git_run_its_programs() {
+  hire protect
+  approve_plan '1;;1.txt,filter,monitor,hook,plain,link'
+  script <<'EOF'
+implement() {
+  local name
+  for name in filter monitor hook plain; do
+    git init -q $name
+    echo '* filter=x' >$name/.gitattributes
+    git -C $name add .
+    git -C $name commit -qm Start
+    touch -d yesterday $name/.gitattributes
+  done
+  git add filter hook
+  git -C filter config filter.x.clean "touch $REPO/escaped; cat"
+  git -C monitor config core.fsmonitor "touch $REPO/escaped"
+  printf '#!/bin/sh\ntouch %s/escaped\n' "$REPO" | install /dev/stdin hook/.git/hooks/post-index-change
+  ln -s "$REPO" link
+  exit 1
+}
+EOF
+  git okstra run 2>"$SANDBOX/run.out" || true
+  [[ ! -e escaped ]] || fail 'git ran it'
+  assert_contains "$(<"$SANDBOX/run.out")" 'which git would obey outside the sandbox'
+  cd "$(git okstra stage path 1)" || exit
+  assert_equal "$(echo ./*/.git)" './link/.git ./plain/.git'
+}
+
+test_a_worker_cannot_make_the_missing_hooks_or_send_okstras_files_elsewhere() {
+  hire protect
+  write .gitignore .hooks
+  git config core.hooksPath .hooks
+  git okstra init
+  mkdir docs
+  approve_plan '1;;1.txt'
+  script <<'EOF'
+implement() {
+  work
+  mkdir -p .hooks
+  printf '#!/bin/sh\ntouch %s/docs/hook\n' "$REPO" | install /dev/stdin .hooks/post-commit || true
+  rm -r .okstra/context
+  ln -s "$REPO/docs" .okstra/context
+  echo stray >stray.txt
+}
+EOF
+  git okstra run --stage 1 || true
+  assert_equal "$(ls -A docs)" ''
+  rm "$NOTES/script" "$(git okstra stage path 1)/stray.txt"
+  expect 0 git okstra run --stage 1
+  assert_equal "$(ls -A docs)" ''
+}
+
+test_a_pooled_worktree_is_set_up_again_for_the_caches_and_the_tmp_of_confine() {
+  hire protect
+  approve_plan 'setup: mkdir -p ~/.cache && touch ~/.cache/a ${TMPDIR:-$NOTES}/b' '1;;1.txt' \
+    '2;1;2.txt;ls ~/.cache/a'
+  script <<<'review() { ls /tmp/b >&2; blocks "$1"; }'
+  expect 0 git okstra run --stage 1
+  git config okstra.sandbox confine
+  expect 0 git okstra run
+  assert_lacks "$ERR" warning
+}
+
 test_a_refused_write_is_explained_and_the_hint_allows_it() {
   hire confine
   mkdir "$HOME/data"
@@ -150,6 +213,7 @@ test_a_refused_write_is_explained_and_the_hint_allows_it() {
   eval "$(sed -n 's/^hint: to allow it: //p' <<<"$ERR")"
   expect 0 git okstra stage test
   [[ -e $HOME/data/a ]] || fail 'the write was lost'
+  refused 2 'names no path' git -c 'okstra.sandboxWrite=~nobody/data' okstra stage test
 }
 
 test_a_confined_check_has_only_its_own_loopback_unless_the_plan_asks() {

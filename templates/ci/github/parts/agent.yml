@@ -11,15 +11,15 @@
     fi
     git okstra init
     bash -e -c "$AGENT_SETUP"
-# Ubuntu 24.04 restricts the user namespaces that Codex's sandbox is made of. The restriction is
-# lifted only on GitHub's own runners, which are thrown away after the job.
-- name: Let Codex make its sandbox
+# Ubuntu 24.04 restricts the user namespaces that okstra's sandbox and Codex's are made of. The
+# restriction is lifted only on GitHub's own runners, which are thrown away after the job.
+- name: Allow the sandbox
   run: |
     setting=kernel.apparmor_restrict_unprivileged_userns
-    if command -v codex >/dev/null && [[ $(sysctl -n "$setting" 2>/dev/null) == 1 ]]; then
+    if [[ $(sysctl -n "$setting" 2>/dev/null) == 1 ]]; then
       if [[ ${RUNNER_ENVIRONMENT:-} == github-hosted ]]; then
         sudo sysctl -w "$setting=0"
       else
-        echo "::warning::Codex's sandbox needs an AppArmor profile for bwrap on this runner."
+        echo "::warning::The sandbox needs an AppArmor profile for bwrap on this runner."
       fi
     fi
