@@ -133,8 +133,8 @@ test_every_command_of_a_plan_is_held_in_wherever_it_runs() {
   local probes place
   probes=$(<"$NOTES/probes")
   assert_lacks "$probes" writes
-  for place in 'setup stage-1' 'pre stage-1' 'post stage-1' 'setup checkout-spec-reviewer' \
-    'post checkout-proof' 'suite checkout-' 'post checkout-verify'; do
+  for place in 'setup worktree-1' 'pre worktree-1' 'post worktree-1' 'post worktree-2' \
+    'setup checkout-verify' 'suite checkout-' 'post checkout-verify'; do
     assert_contains "$probes" "held $place"
   done
 }
