@@ -21,7 +21,7 @@ std::string command_in(const Value& input) {
              : join(mapped(words, shell_quote), " ");
 }
 
-Strings paths_in(const Value& news) {
+Strings locations_in(const Value& news) {
   Strings paths;
   for (const auto* list : {"locations", "content"}) {
     for (const auto& item : news[list].items()) {
@@ -43,7 +43,7 @@ void ToolCall::update(const Value& news) {
                                    {&command, command_in(news["rawInput"])}}) {
     *part = text.empty() ? *part : text;
   }
-  append_new(paths, paths_in(news));
+  append_new(paths, locations_in(news));
 }
 
 bool ToolCall::changes_files() const {
