@@ -1,9 +1,11 @@
 #include "checks/checkout.hpp"
 
 #include "checks/setup_note.hpp"
+#include "checks/worktree_reset.hpp"
 #include "checks/worktrees.hpp"
 #include "git/operation.hpp"
 #include "git/status.hpp"
+#include "ledger/retired_copies.hpp"
 #include "util/job.hpp"
 #include "util/path_names.hpp"
 
@@ -48,16 +50,31 @@ PoolClaim claim_for(Workspace& workspace, const Task& task, std::string_view nam
   return claim ? std::move(*claim) : claim_by_name(worktree_home(workspace, task), name);
 }
 
+/// What may be a person's gets a copy first, or stays if it is too much for that.
+void keep_only_dependencies(const Git& git, const Path& origin) {
+  const auto made = read_setup_note(git).made;
+  git::FileCopies copies;
+  Strings unwanted;
+  for (const auto& path : git::ignored_paths(git)) {
+    if (std::ranges::any_of(made, [&](const auto& kept) { return is_within(kept, path); })) {
+      continue;
+    }
+    if (auto work = hand_made_among(git, {path}, origin)) {
+      copies.merge(*work);
+      unwanted.push_back(path);
+    }
+  }
+  ledger::retire_files(git, copies);
+  for (const auto& path : unwanted) {
+    fs::remove_all(git.location().top / path);
+  }
+}
+
 Git take_over(Workspace& workspace, const CheckoutPlace& place, const Path& path, Reuse reuse) {
   auto git = workspace.git().at(path);
   mark_busy(git);
   if (reuse == Reuse::dependencies) {
-    const auto made = read_setup_note(git).made;
-    for (const auto& ignored : git::ignored_paths(git)) {
-      if (std::ranges::none_of(made, [&](const auto& kept) { return is_within(kept, ignored); })) {
-        fs::remove_all(path / ignored);
-      }
-    }
+    keep_only_dependencies(git, place.origin);
   }
   fill_worktree(workspace, place.origin, git, place.copies);
   return git;

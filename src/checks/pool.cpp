@@ -146,6 +146,13 @@ void return_to_pool(const Git& worktree, const Oid& commit) {
     note.commits.push_back(commit);
     write_setup_note(worktree, std::move(note));
   }
+  // The setup may be what wrote them.
+  for (const auto* settings : {"config.worktree", "info/sparse-checkout"}) {
+    if (is_present(git_dir / settings)) {
+      distrust_setup(worktree);
+      fs::remove(git_dir / settings);
+    }
+  }
   git::detach_head(worktree, commit);
   fs::remove_all(top / context_folder);
   for (const auto* note : {"okstra-check-products", "okstra-untouched", "okstra-running"}) {

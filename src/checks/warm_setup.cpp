@@ -24,12 +24,19 @@ class WarmSetup {
         plan_(plan),
         git_(workspace.git().at(env.directory)),
         head_(git::head_commit(git_)),
-        script_(with_named_files(git_, {plan.setup})) {}
+        script_(with_named_files(git_, {plan.setup})),
+        inputs_(plan::setup_inputs_of(plan, {.read = [&](const std::string& path) {
+                                        return workspace.repository().read_file(head_, path);
+                                      }})) {}
 
-  void ensure(const Path& sibling) {
+  void ensure(const Path& sibling, Reuse reuse) {
     auto note = read_setup_note(git_);
     if (!holds(note, env_.directory)) {
       distrust_setup(git_);
+      // An installer may leave a package that the lock file no longer lists.
+      for (const auto& path : reuse == Reuse::everything ? Strings() : note.made) {
+        fs::remove_all(env_.directory / path);
+      }
       if (!copy_from(sibling, note.made) && !run(note.made)) {
         write_setup_note(git_, {.made = std::move(note.made)});
         return;
@@ -52,15 +59,25 @@ class WarmSetup {
                   (is_confined() ? "\nconfined" : ""));
   }
 
+  /// CMake finds the files of a `file(GLOB)` only when it configures.
+  [[nodiscard]] bool is_input(const Oid& earlier, const std::string& path) const {
+    static const Regex lists_files(R"(\bcmake\b)");
+    auto& repository = workspace_.repository();
+    return inputs_.allows(path) ||
+           (plan_.setup_inputs.empty() && lists_files.occurs_in(script_) &&
+            !(repository.read_file(earlier, path) && repository.read_file(head_, path)));
+  }
+
   [[nodiscard]] bool holds(const SetupNote& note, const Path& top) const {
     auto& repository = workspace_.repository();
-    const auto inputs = plan::setup_inputs_of(plan_);
     const auto has_same_inputs = [&](const Oid& commit) {
       return repository.find_commit(commit) &&
              std::ranges::none_of(repository.changed_paths(commit, head_),
-                                  [&](const auto& path) { return inputs.allows(path); });
+                                  [&](const auto& path) { return is_input(commit, path); });
     };
-    return note.command == command() && std::ranges::all_of(note.commits, has_same_inputs) &&
+    // What a build made may since have been built again, from a proof's or a reviewer's edits.
+    return !inputs_.unlimited && note.command == command() &&
+           std::ranges::all_of(note.commits, has_same_inputs) &&
            std::ranges::all_of(note.made, [&](auto& path) { return is_present(top / path); });
   }
 
@@ -120,16 +137,17 @@ class WarmSetup {
   Git git_;
   Oid head_;
   std::string script_;
+  plan::Scope inputs_;
 };
 
 }  // namespace
 
 void ensure_setup(Workspace& workspace, const CommandEnv& env, const Plan& plan,
-                  const Path& sibling) {
+                  const Path& sibling, Reuse reuse) {
   if (plan.setup.empty() || !is_pooled(env.directory)) {
     run_setup(env, plan);
   } else {
-    WarmSetup(workspace, env, plan).ensure(sibling);
+    WarmSetup(workspace, env, plan).ensure(sibling, reuse);
   }
 }
 

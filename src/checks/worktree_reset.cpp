@@ -1,8 +1,12 @@
 #include "checks/worktree_reset.hpp"
 
+#include "checks/worktrees.hpp"
+#include "git/ignored_work.hpp"
 #include "git/index.hpp"
 #include "git/operation.hpp"
 #include "git/refs.hpp"
+#include "ledger/retired_copies.hpp"
+#include "util/path_names.hpp"
 
 namespace okstra::checks {
 namespace {
@@ -25,11 +29,36 @@ void remove_compiled_python(const Path& top, const Strings& changed) {
   }
 }
 
+bool are_same_file(const Path& first, const Path& second) {
+  std::error_code missing;
+  return (fs::is_symlink(first) ||
+          fs::file_size(first, missing) == fs::file_size(second, missing)) &&
+         git::copy_of(first) == git::copy_of(second);
+}
+
 bool is_ignore_file(const std::string& path) {
   return Path(path).filename() == ".gitignore";
 }
 
 }  // namespace
+
+std::optional<git::FileCopies> hand_made_among(const Git& worktree, const Strings& ignored,
+                                               const Path& origin) {
+  constexpr std::size_t most_files = 20'000;
+  const auto& top = worktree.location().top;
+  Strings paths;
+  for (const auto& path : ignored) {
+    const auto files = git::hand_made_files(top, path, most_files);
+    if (!files) {
+      return std::nullopt;
+    }
+    append(paths, *files);
+  }
+  std::erase_if(paths, [&](const auto& path) {
+    return is_within(path, context_folder) || are_same_file(top / path, origin / path);
+  });
+  return ledger::copies_to_retire(top, paths);
+}
 
 void remove_untracked(const Git& worktree, Strings paths) {
   while (!paths.empty()) {

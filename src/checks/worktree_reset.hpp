@@ -1,5 +1,6 @@
 #pragma once
 
+#include "git/file_copy.hpp"
 #include "git/workspace.hpp"
 
 namespace okstra::checks {
@@ -14,6 +15,11 @@ struct WorktreeChanges {
 };
 
 WorktreeChanges changes_from(const Git& worktree, const Commit& commit);
+
+/// The files at or below those ignored paths that neither a build nor `origin` could give again.
+/// Nothing if they are too much to retire.
+std::optional<git::FileCopies> hand_made_among(const Git& worktree, const Strings& ignored,
+                                               const Path& origin);
 
 /// Also removes the files that a .gitignore among them has hidden.
 void remove_untracked(const Git& worktree, Strings paths);

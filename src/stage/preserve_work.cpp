@@ -1,8 +1,8 @@
 #include "stage/preserve_work.hpp"
 
+#include "checks/worktree_reset.hpp"
 #include "checks/worktrees.hpp"
 #include "git/history.hpp"
-#include "git/ignored_work.hpp"
 #include "git/index.hpp"
 #include "git/submodules.hpp"
 #include "git/worktree_registry.hpp"
@@ -11,32 +11,9 @@
 #include "util/path_names.hpp"
 
 namespace okstra::stage {
-namespace {
-
-bool are_same_file(const Path& first, const Path& second) {
-  std::error_code missing;
-  return (fs::is_symlink(first) ||
-          fs::file_size(first, missing) == fs::file_size(second, missing)) &&
-         git::copy_of(first) == git::copy_of(second);
-}
-
-}  // namespace
 
 std::optional<git::FileCopies> ignored_work(const Git& git, const Path& origin) {
-  constexpr std::size_t most_files = 20'000;
-  const auto& top = git.location().top;
-  Strings paths;
-  for (const auto& ignored : git::ignored_paths(git)) {
-    const auto files = git::hand_made_files(top, ignored, most_files);
-    if (!files) {
-      return std::nullopt;
-    }
-    append(paths, *files);
-  }
-  std::erase_if(paths, [&](const auto& path) {
-    return is_within(path, checks::context_folder) || are_same_file(top / path, origin / path);
-  });
-  return ledger::copies_to_retire(top, paths);
+  return checks::hand_made_among(git, git::ignored_paths(git), origin);
 }
 
 void retire_earlier_work(Session& session, const TaskState& state, const Stage& stage,

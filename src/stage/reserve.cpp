@@ -122,6 +122,12 @@ bool has_own_worktree(Session& session, const ledger::Started& start) {
 
 /// Where the stage's worktree goes. It stays where the log says if there is anything to go back to.
 Path place_of(Session& session, const ledger::Started& start) {
+  // The pool keeps that place for it, whether anything is there yet or not.
+  if (const Path path = start.worktree;
+      checks::is_pooled(path) &&
+      path.parent_path() == checks::worktree_home(session.workspace, session.task)) {
+    return path;
+  }
   if (!start.worktree.empty()) {
     const auto entries = checks::entries_at(session.workspace, start.worktree);
     if (entries.empty() ? fs::is_directory(start.worktree) && git::holds_files(start.worktree)

@@ -55,8 +55,8 @@ ledger::Proof prove_in(Session& session, const TaskState& state, const checks::C
   const auto env = session.command_env(state, checkout.git(), stage);
   try {
     if (checks::is_pooled(checkout.path())) {
-      checks::ensure_setup(session.workspace, env, state.plan,
-                           state.progress(stage).start.worktree);
+      checks::ensure_setup(session.workspace, env, state.plan, state.progress(stage).start.worktree,
+                           checks::Reuse::dependencies);
       request.is_set_up = true;
     }
   } catch (

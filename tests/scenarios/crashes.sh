@@ -124,6 +124,10 @@ test_parallel_run() {
   survives parallel_run 3
 }
 
+test_run_that_reuses_a_worktree() {
+  survives reuse 4 1
+}
+
 before_fix_from_pr() {
   crew_with_plan '' 1
   add_github

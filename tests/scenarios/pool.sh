@@ -81,6 +81,35 @@ test_the_setup_runs_again_if_what_it_made_is_gone_or_cannot_be_passed_on() {
   assert_equal "$(setups)" 5
 }
 
+test_what_a_setup_builds_is_never_that_of_other_code() {
+  SETUP='make -s' project 'review_mode: per-task' 1 2:1
+  write Makefile 'all:' $'\tcat README.md >deps/built'
+  commit_and_approve
+  script <<'SCRIPT'
+implement() { cmp README.md deps/built; work; }
+review() { echo spoiled >README.md; make -s; blocks "$1"; }
+SCRIPT
+  expect 0 git okstra run
+}
+
+test_cmake_configures_again_for_a_new_file() {
+  SETUP=': cmake; ls >deps/listed' project '' 1 2:1
+  script <<<'implement() { [[ $OKSTRA_STAGE == 1 ]] || grep 1.txt deps/listed; work; }'
+  expect 0 git okstra run
+}
+
+test_a_proof_has_no_stale_dependency_and_loses_no_file() {
+  SETUP='touch "deps/$(cat deps.lock)"' project $'proof: guard\ngenerated: [deps.lock]' 1 2:1
+  expect 0 git okstra run --stage 1
+  write "$(echo ~/.okstra/worktrees/*/plans/plan/worktree-2)/mine.log" 'my notes'
+  echo '*.log' >>.git/info/exclude
+  script <<<'implement() { work; echo two >deps.lock; }
+review() { ls ../worktree-2/deps >"$SANDBOX/proved"; blocks "$1"; }'
+  expect 0 git okstra run --stage 2
+  assert_equal "$(xargs <"$SANDBOX/proved")" 'installed two'
+  git for-each-ref --format='%(refname)' refs/okstra/retired | xargs git grep 'my notes'
+}
+
 test_what_names_its_own_folder_stays_there() {
   SETUP='pwd >deps/home' project '' 1 2:1
   script <<'SCRIPT'
@@ -95,10 +124,12 @@ test_only_ignored_files_pass_to_the_next_holder() {
   project 'review_mode: per-task' 1 2
   sed -i 's,test -s 1.txt,& \&\& touch by-product \&\& mkdir -p out \&\& (sleep 60 \& echo $! >out/pid),' plan.md
   commit_and_approve
+  git config extensions.worktreeConfig true
   script <<'SCRIPT'
 implement() {
   if [[ $OKSTRA_STAGE == 2 ]]; then
-    { git status --porcelain; ls 1.txt by-product junk .okstra/context/note out/built || true
+    { git status --porcelain; git config my.setting || true
+      ls 1.txt by-product junk .okstra/context/note out/built || true
       cat README.md; ps -o stat= -p "$(<out/pid)" | grep -v Z || true; } >"$SANDBOX/found" 2>/dev/null
   fi
   mkdir -p out
@@ -107,6 +138,7 @@ implement() {
 }
 review() {
   git update-index --assume-unchanged README.md
+  git config --worktree my.setting spoiled
   echo spoiled | tee README.md >junk
   blocks "$1"
 }

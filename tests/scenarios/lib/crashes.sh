@@ -9,7 +9,7 @@ source "$SOURCE_DIR/tests/scenarios/lib/crew.sh"
 # shellcheck source=forge.sh
 source "$SOURCE_DIR/tests/scenarios/lib/forge.sh"
 
-VICTIMS=(approve stage_start stage_done integrate review_save clean run parallel_run)
+VICTIMS=(approve stage_start stage_done integrate review_save clean run parallel_run reuse)
 VICTIMS+=(handoff handoff_stack handoff_rewrite)
 VICTIMS+=(update fix stage_drop stage_redo abandon)
 STATE=.git/okstra/tasks/plans/plan
@@ -123,6 +123,30 @@ before_parallel_run() {
 after_parallel_run() {
   (($1 == 0 && $(rows '.status == "started"') == 3 && $(rows '.status == "done"') == 3)) &&
     [[ $(git diff --name-only main $RESULT | xargs) == '1.txt 2.txt 3.txt' ]]
+}
+
+# Stage 2 gets the worktree of stage 1, which it does not build on, and needs other dependencies.
+before_reuse() {
+  hire_crew
+  write .gitignore deps/
+  write 1.txt old
+  small_plan $'setup: mkdir -p deps && cp 1.txt deps/\nreview_mode: per-task' 1 2 >plan.md
+  commit_and_approve
+  git okstra run --stage 1
+  script <<'SCRIPT'
+check() {
+  cmp 1.txt deps/1.txt && git diff --quiet HEAD 1.txt && [[ ! -e junk ]] || touch "$SANDBOX/passed-on"
+}
+implement() { check; work; }
+review() { check; echo spoiled | tee 1.txt >junk; blocks "$1"; }
+SCRIPT
+  COMMAND=(run --stage 2)
+}
+
+after_reuse() {
+  (($1 == 0 && $(rows '.status == "done"') == 2)) && [[ ! -e $SANDBOX/passed-on ]] &&
+    [[ $(git diff --name-only main okstra/plans/plan/stage-2) == 2.txt ]] &&
+    git okstra clean && (($(git worktree list | wc -l) == 1))
 }
 
 before_handoff() {
