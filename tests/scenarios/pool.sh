@@ -82,12 +82,10 @@ test_the_setup_runs_again_if_what_it_made_is_gone_or_cannot_be_passed_on() {
 }
 
 test_what_a_setup_builds_is_never_that_of_other_code() {
-  SETUP='make -s' project 'review_mode: per-task' 1 2:1
-  write Makefile 'all:' $'\tcat README.md >deps/built'
-  commit_and_approve
+  SETUP="echo 'all: ; cp README.md deps/built' | make -sf -" project 'review_mode: per-task' 1 2:1
   script <<'SCRIPT'
 implement() { cmp README.md deps/built; work; }
-review() { echo spoiled >README.md; make -s; blocks "$1"; }
+review() { echo spoiled >README.md; sh install.sh; blocks "$1"; }
 SCRIPT
   expect 0 git okstra run
 }

@@ -140,7 +140,7 @@ check() {
 implement() { check; work; }
 review() { check; echo spoiled | tee 1.txt >junk; blocks "$1"; }
 SCRIPT
-  COMMAND=(run --stage 2)
+  COMMAND=(run)
 }
 
 after_reuse() {
