@@ -96,7 +96,7 @@ WorktreeChanges changes_from(const Git& worktree, const Commit& commit) {
 bool switch_files(Workspace& workspace, const Git& worktree, const Oid& from, const Oid& to) {
   const auto changed = workspace.repository().changed_paths(from, to);
   if (!changed.empty()) {
-    git::read_whole_tree(index_operation(worktree).git(), to);
+    git::switch_tree(index_operation(worktree).git(), from, to);
     remove_compiled_python(worktree.location().top, changed);
   }
   git::detach_head(worktree, to);

@@ -19,6 +19,11 @@
 namespace okstra::git {
 namespace {
 
+void read_whole_tree(const Git& git, const std::string& commit) {
+  git.run({"-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u",
+           "--no-recurse-submodules", commit});
+}
+
 void copy_whole(const Path& from, const Path& to) {
   const Path partial = to.native() + ".okstra-partial";
   make_directories(to.parent_path());
@@ -178,9 +183,13 @@ Oid content_tree(const Git& git, const Unstaged& unstaged) {
   return stored ? *stored : index.git().run({"write-tree"});
 }
 
-void read_whole_tree(const Git& git, const std::string& commit) {
-  git.run({"-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u",
-           "--no-recurse-submodules", commit});
+void switch_tree(const Git& git, const Oid& from, const Oid& to) {
+  // This looks only at what differs, but refuses if one of those files has merely been touched.
+  if (!git.attempt({"-c", "core.sparseCheckout=false", "read-tree", "-m", "-u",
+                    "--no-recurse-submodules", from, to})
+           .ok()) {
+    read_whole_tree(git, to);
+  }
 }
 
 void check_out(const Git& git) {

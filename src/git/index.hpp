@@ -43,8 +43,8 @@ void stage_changes(const Git& git, const Unstaged& unstaged);
 /// The tree that stage_changes() would give, worked out in a private index.
 Oid content_tree(const Git& git, const Unstaged& unstaged);
 
-/// Gives the index and the tracked files the content of a commit or a tree, whatever they had.
-void read_whole_tree(const Git& git, const std::string& commit);
+/// Gives the index and the tracked files, which are those of one commit, the content of another.
+void switch_tree(const Git& git, const Oid& from, const Oid& to);
 
 /// Fills a worktree that add_worktree() made: all its files, whatever the sparse settings,
 /// through filters, and its submodules.
