@@ -6,6 +6,8 @@
 #include "checks/worktrees.hpp"
 #include "git/index.hpp"
 #include "git/refs.hpp"
+#include "git/worktree_registry.hpp"
+#include "ledger/gate_cache.hpp"
 #include "plan/setup_inputs.hpp"
 #include "util/file_clone.hpp"
 #include "util/hash.hpp"
@@ -37,7 +39,8 @@ class WarmSetup {
       for (const auto& path : reuse == Reuse::everything ? Strings() : note.made) {
         fs::remove_all(env_.directory / path);
       }
-      if (!copy_from(sibling, note.made) && !run(note.made)) {
+      if (!copy_from(reuse == Reuse::everything ? source_for(sibling) : sibling, note.made) &&
+          !run(note.made)) {
         write_setup_note(git_, {.made = std::move(note.made)});
         return;
       }
@@ -81,6 +84,19 @@ class WarmSetup {
            std::ranges::all_of(note.made, [&](auto& path) { return is_present(top / path); });
   }
 
+  /// The sibling, or else a worktree that no stage is changing, such as another reviewer's.
+  [[nodiscard]] Path source_for(const Path& sibling) const {
+    const auto has_setup = [&](const Path& path) {
+      const auto other = is_pooled(path) ? git::repository_at(env_.host, path) : std::nullopt;
+      return other && !ledger::marked_stage(other->location().git_dir) &&
+             holds(read_setup_note(*other), path);
+    };
+    auto paths = list_directory(env_.directory.parent_path());
+    paths.insert(paths.begin(), sibling);
+    const auto found = std::ranges::find_if(paths, has_setup);
+    return found == paths.end() ? Path() : *found;
+  }
+
   bool copy_from(const Path& sibling, Strings& made) {
     // These keep a part of what they make elsewhere, under the worktree's name.
     static const Regex is_bound(
@@ -101,14 +117,17 @@ class WarmSetup {
     // The copies wait here until all are whole.
     const auto staging = env_.directory / context_folder / "setup";
     write_if_changed(staging.parent_path() / ".gitignore", "*\n", FileKind::derived);
-    const bool is_whole = std::ranges::all_of(theirs.made, [&](const auto& path) {
+    const auto copies = [&](const auto& path) {
       try {
         make_directories((staging / path).parent_path());
         return clone_tree(sibling / path, staging / path, can_move);
       } catch (const std::exception&) {
         return false;  // The setup itself may still succeed.
       }
-    });
+    };
+    // Its holder may have begun another setup meanwhile.
+    const bool is_whole =
+        std::ranges::all_of(theirs.made, copies) && holds(read_setup_note(*source), sibling);
     for (const auto& path : is_whole ? theirs.made : Strings()) {
       fs::remove_all(env_.directory / path);
       make_directories((env_.directory / path).parent_path());
