@@ -144,7 +144,7 @@ void return_to_pool(const Git& worktree, const Oid& commit) {
   if (auto note = read_setup_note(worktree);
       !note.command.empty() && !contains(note.commits, commit)) {
     note.commits.push_back(commit);
-    write_setup_note(worktree, std::move(note));
+    write_setup_note(worktree, note);
   }
   // The setup may be what wrote them.
   for (const auto* settings : {"config.worktree", "info/sparse-checkout"}) {

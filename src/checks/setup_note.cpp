@@ -26,8 +26,8 @@ SetupNote read_setup_note(const Git& worktree) try {
   return {};  // That costs one setup.
 }
 
-void write_setup_note(const Git& worktree, SetupNote note) {
-  write_file(setup_note_file(worktree), text::to_stored(std::move(note)));
+void write_setup_note(const Git& worktree, const SetupNote& note) {
+  write_file(setup_note_file(worktree), text::to_stored(note));
 }
 
 void distrust_setup(const Git& worktree) {

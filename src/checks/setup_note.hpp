@@ -16,7 +16,7 @@ struct SetupNote {
 };
 
 SetupNote read_setup_note(const Git& worktree);
-void write_setup_note(const Git& worktree, SetupNote note);
+void write_setup_note(const Git& worktree, const SetupNote& note);
 
 /// The next holder of the worktree runs the setup, whatever has changed.
 void distrust_setup(const Git& worktree);

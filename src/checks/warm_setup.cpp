@@ -109,9 +109,11 @@ class WarmSetup {
       return false;
     }
     const auto can_move = [&](const fs::directory_entry& file) {
-      const auto text = file.is_symlink()        ? fs::read_symlink(file).native()
-                        : file.is_regular_file() ? read_file(file, 256 * mebibyte)
-                                                 : sibling.native();
+      if (!file.is_symlink() && !file.is_regular_file()) {
+        return false;
+      }
+      const auto text =
+          file.is_symlink() ? fs::read_symlink(file).native() : read_file(file, 256 * mebibyte);
       return text.find(sibling.native()) == std::string::npos;
     };
     // The copies wait here until all are whole.

@@ -59,8 +59,8 @@ ledger::Proof prove_in(Session& session, const TaskState& state, const checks::C
                            checks::Reuse::dependencies);
       request.is_set_up = true;
     }
-  } catch (
-      const Error&) {  // NOLINT(bugprone-empty-catch): the proof meets the failure, and explains it
+  } catch (const Error&) {
+    request.is_set_up = false;  // The proof meets the same failure, and explains it.
   }
   return proof::prove(session.workspace, *session.user, checkout.git(), env, request);
 }

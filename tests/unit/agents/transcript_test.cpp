@@ -30,6 +30,7 @@ TEST_CASE("a command's lines are shown without control codes, and the last needs
         Strings{"says: one", "says:   twö", "says: {\"type\": 3}"});
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): an event may be longer than a line
 TEST_CASE("claude's words, tools and retries are shown, and its answer only once") {
   CHECK(
       shown("claude",
@@ -59,6 +60,7 @@ TEST_CASE("codex's command is shown when it starts, and the end of its output af
                                                            "sees: (2 lines left out)\n3\n4\n5\n6",
                                                            "does: add: a.c", "says: Done"});
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST_CASE("gemini's fragments are joined, and its copy of the prompt is left out") {
   CHECK(shown("gemini", {R"({"type":"message","role":"user","content":"You are"})",
