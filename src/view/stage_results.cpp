@@ -98,7 +98,11 @@ Exit print(Printer& out, const stage::PendingApproval& result, const app::NextSt
 Exit print(Printer& out, const app::StartedStage& result) {
   tell_of_start(out, result);
   // The path is alone in the text, for `cd "$(...)"`.
-  return answer_and_name_next(out, start_as_json(result), result.worktree.native(), result.next);
+  // Scripts take the last line for the path, also where they have joined the two streams.
+  if (!out.is_json()) {
+    out.tell_next(result.next);
+  }
+  return out.answer_either(start_as_json(result), result.worktree.native());
 }
 
 Exit print(Printer& out, const app::StageWorktree& result) {
