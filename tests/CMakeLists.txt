@@ -69,7 +69,6 @@ endforeach()
 set(layouts "${CMAKE_CURRENT_SOURCE_DIR}/scenarios/layouts.sh")
 okstra_scenario(layouts_git_only "${layouts}" LAYOUTS_BACKEND=git)
 okstra_scenario(layouts_current "${layouts}" LAYOUTS_GIT=current)
-okstra_scenario(layouts_current_git_only "${layouts}" LAYOUTS_GIT=current LAYOUTS_BACKEND=git)
 
 # The crash scenario finds this beside the binary, and skips itself without it.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -52,9 +52,9 @@ struct Session {
   /// The whole message of a merge, in that style, and signed off if that is asked for.
   std::string merge_message(std::string_view subject, const std::string& body = "");
 
-  /// The same session, for another thread.
+  /// The same session, for another thread. It reads the configuration anew.
   [[nodiscard]] Session fork() const {
-    return {workspace.fork(), task, user, documents, author, {}, known_style};
+    return {Workspace(workspace.git()), task, user, documents, author, {}, known_style};
   }
 };
 

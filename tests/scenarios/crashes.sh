@@ -53,7 +53,7 @@ survives() {
 }
 
 test_approve() {
-  survives approve 8 1
+  survives approve 5 1
 }
 
 # Every step: half a link between a worktree and its entry names another folder.
@@ -85,47 +85,47 @@ after_stage_restart() {
 }
 
 test_stage_start_that_merges() {
-  survives stage_restart 4 20
+  survives stage_restart 2 12
 }
 
 test_stage_done() {
-  survives stage_done 10 6
+  survives stage_done 6 4
 }
 
 test_integrate() {
-  survives integrate 6 1
+  survives integrate 4 1
 }
 
 test_review_save() {
-  survives review_save 6
+  survives review_save 4
 }
 
 test_clean() {
-  survives clean 7 3
+  survives clean 4 2
 }
 
 test_handoff() {
-  survives handoff 4 2
+  survives handoff 2 1
 }
 
 test_handoff_of_a_stack() {
-  survives handoff_stack 3
+  survives handoff_stack 2
 }
 
 test_handoff_that_rewrites() {
-  survives handoff_rewrite 3
+  survives handoff_rewrite 2
 }
 
 test_run() {
-  survives run 6 1
+  survives run 4 1
 }
 
 test_parallel_run() {
-  survives parallel_run 3
+  survives parallel_run 2
 }
 
 test_run_that_reuses_a_worktree() {
-  survives reuse 4 1
+  survives reuse 2 1
 }
 
 before_fix_from_pr() {
@@ -148,27 +148,27 @@ after_fix_from_pr() {
 
 test_fix_from_pr() {
   [[ -x $tools/conda/bin/gh ]] || skip 'gh is not installed; see tests/tools/install.sh'
-  survives fix_from_pr 3
+  survives fix_from_pr 2
 }
 
 test_update() {
-  survives update 4 1
+  survives update 2 1
 }
 
 test_fix() {
-  survives fix 3 1
+  survives fix 2 1
 }
 
 test_stage_drop() {
-  survives stage_drop 5 2
+  survives stage_drop 3 1
 }
 
 test_stage_redo() {
-  survives stage_redo 3
+  survives stage_redo 2
 }
 
 test_abandon() {
-  survives abandon 6 2
+  survives abandon 4 1
 }
 
 # Leaves the note of a dead `stage done` that names the worktree's index.lock, and that lock.

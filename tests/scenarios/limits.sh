@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Input at the limits, in 512 MiB of address space. tests/long/limits.sh gives the times.
+# Input at the limits, in 512 MiB of address space. tests/long/limits.sh tries every input, and
+# gives the times.
 # shellcheck source=lib/harness.sh
 source "$(dirname "$0")/lib/harness.sh"
 # shellcheck source=lib/limits.sh
@@ -10,7 +11,7 @@ test_what_is_just_inside_a_limit_is_read_and_what_is_just_over_is_refused_by_nam
 }
 
 test_a_file_that_is_full_of_one_thing_is_read_or_refused_by_name() {
-  for_each_input shapes
+  INPUT_STRIDE=3 for_each_input shapes
 }
 
 test_want_of_memory_is_said_in_words() {

@@ -51,7 +51,7 @@ prepare() {
 }
 
 # for_each_input GROUP [COMMAND...]: checks the outcome of each, run through the command if one is
-# given. The command finds the input's name in $INPUT_NAME.
+# given. The command finds the input's name in $INPUT_NAME. INPUT_STRIDE=N takes every Nth input.
 for_each_input() {
   local reader code part
   export INPUT_NAME
@@ -60,5 +60,5 @@ for_each_input() {
     prepare "$INPUT_NAME" "$reader"
     expect "$code" capped "${@:2}" git-okstra "${CALL[@]}" <"$SANDBOX/input"
     grep -qF -- "$part" "$SANDBOX"/.{out,err} || fail "no '$part' in: ${ERR:0:2000}"
-  done 3< <(python3 "$SOURCE_DIR/tests/scenarios/lib/limits.py" "$1")
+  done 3< <(python3 "$SOURCE_DIR/tests/scenarios/lib/limits.py" "$1" | sed -n "1~${INPUT_STRIDE:-1}p")
 }
