@@ -1,4 +1,4 @@
-"""What the sandbox adds to a run of one dispatch, whose worker at once reports a rate limit."""
+"""What the sandbox adds to a dispatch. Each worker of a run at once reports a rate limit."""
 
 import subprocess
 
@@ -10,6 +10,7 @@ from report import Table
 from repositories import new_repository, sources
 
 ROUNDS = 21
+DISPATCHES = 5
 LEVELS = ["protect", "confine"]
 TRIAL = "bwrap --unshare-user-try --unshare-net --unshare-pid --ro-bind / / --proc /proc true"
 WORKER = 'test -w .git && echo "it is free" >&2 || echo "it is held" >&2; exit 75'
@@ -22,15 +23,21 @@ def sandbox(lab: Lab, table: Table) -> None:
         return
     repository = new_repository(lab, lab.emptied("sandbox"), sources(lab.size.few_files))
     lab.okstra(repository, "init")
-    lab.git(repository, "config", "okstra.worker.idle.command", WORKER)
+    for number in range(DISPATCHES):
+        lab.git(repository, "config", f"okstra.worker.w{number}.command", WORKER)
+        lab.git(repository, "config", "--add", "okstra.role.implementer.fallback", f"w{number}")
     ledgers.approve(lab, repository, "plan", stage_map([Stage(1, ["1.txt"], [], "test -s 1.txt")]))
 
     def run_at(level: str) -> Contender:
-        command = f"git -c okstra.sandbox={level} okstra run --executor idle 2>&1; test $? = 3"
+        command = f"git -c okstra.sandbox={level} okstra run --executor w0 2>&1; test $? = 3"
         words = "it is free" if level == "off" else "it is held"
-        return Contender(level, repository, ["sh", "-c", command], lambda out: words in out)
+        last = f"'w{DISPATCHES - 1}' has hit a rate limit"
+        return Contender(
+            level, repository, ["sh", "-c", command], lambda out: words in out and last in out
+        )
 
     floor, *levels = race(lab, ROUNDS, *map(run_at, ["off", *LEVELS]))
-    table.show("a run of one dispatch, at each level of the sandbox", floor, *levels)
+    table.show(f"a run of {DISPATCHES} dispatches, at each level of the sandbox", floor, *levels)
     for ours in levels:
-        table.at_most(f"ms that '{ours.name}' adds", 1000 * (ours.seconds - floor.seconds), 30)
+        added = 1000 * (ours.seconds - floor.seconds) / DISPATCHES
+        table.at_most(f"ms that '{ours.name}' adds", added, 30)
