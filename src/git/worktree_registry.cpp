@@ -17,7 +17,14 @@ std::string line_in(const Path& file) {
 /// Empty if the entry does not say yet.
 Path folder_of(const Path& git_dir) {
   const auto link = line_in(git_dir / "gitdir");
-  return link.empty() ? Path() : fs::weakly_canonical((git_dir / link).parent_path());
+  if (link.empty()) {
+    return {};
+  }
+  // Another process may move or remove the folder while its links are being followed.
+  const auto folder = (git_dir / link).parent_path();
+  std::error_code gone;
+  const auto real = fs::weakly_canonical(folder, gone);
+  return gone ? folder.lexically_normal() : real;
 }
 
 std::string branch_in(const Git& git, const Path& git_dir) {
