@@ -52,7 +52,7 @@ test_a_worker_is_seen_and_followed_until_its_work_ends() {
   script_with_pauses <<'END'
 implement() {
   printf '\033]0;title\007== forged \033[31mheading\n'
-  echo "thinking about $OKSTRA_STAGE" >&2
+  [[ $OKSTRA_STAGE != 1 ]] || echo "thinking about 1" >&2 # Only a pause orders the two streams.
   pause "$OKSTRA_STAGE"
   work
   printf 'finished %s' "$OKSTRA_STAGE"
