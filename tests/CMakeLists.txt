@@ -44,8 +44,14 @@ foreach(fixture agents tools)
   set_tests_properties(${fixture}/install PROPERTIES FIXTURES_SETUP ${fixture} SKIP_RETURN_CODE 77)
 endforeach()
 
+# These would take CI past its 30 minutes, so they run only with OKSTRA_TEST_ALL=1.
+set(long_scenarios bench import_jobs layouts_current limits team_race workflows)
+
 # okstra_scenario(NAME SCRIPT [VARIABLE=VALUE...])
 function(okstra_scenario name script)
+  if(name IN_LIST long_scenarios AND NOT "$ENV{OKSTRA_TEST_ALL}")
+    return()
+  endif()
   add_test(NAME scenario/${name} COMMAND bash "${script}")
   set(environment "OKSTRA_BINARY=$<TARGET_FILE:git-okstra>" ${scenario_environment} ${ARGN})
   set_tests_properties(scenario/${name} PROPERTIES
