@@ -6,9 +6,10 @@
 . "$(dirname "$0")/lib/harness.sh"
 # shellcheck source=tests/scenarios/lib/sandbox.sh
 . "$(dirname "$0")/lib/sandbox.sh"
+# shellcheck source=tests/scenarios/lib/greeting.sh
+. "$(dirname "$0")/lib/greeting.sh"
 
 AGENTS=(claude codex gemini)
-RESULT=okstra/demo/greeting/result
 
 # new_project NAME [TOOL]: a repository with the plan approved.
 new_project() {
@@ -17,12 +18,6 @@ new_project() {
   write tool.sh "${2:-echo \"\$*\" >>ran.txt}"
   commit_all 'Plan a greeting'
   git okstra approve --yes plan.md
-}
-
-# dispatches FILTER: that part of each dispatch in the ledger, separated by spaces.
-dispatches() {
-  jq -rs "map(select(.kind == \"dispatch\") | $1) | join(\" \")" \
-    .git/okstra/tasks/demo/greeting/consumers.jsonl
 }
 
 # seen_by ROLE N: what that role's Nth tool call reported.

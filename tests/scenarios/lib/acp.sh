@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # For the scenarios of agents that speak the Agent Client Protocol.
 
-export RESULT=okstra/demo/greeting/result
+# shellcheck source=greeting.sh
+source "$SOURCE_DIR/tests/scenarios/lib/greeting.sh"
 
 # new_project NAME [FRONT_MATTER_LINE]: a repository with the plan approved.
 new_project() {
@@ -9,12 +10,6 @@ new_project() {
   sed "/^task-id:/a ${2:-review_mode: end-loaded}" "$SOURCE_DIR/tests/agents/plan.md" >plan.md
   commit_all 'Plan a greeting'
   git okstra approve --yes plan.md
-}
-
-# dispatches FILTER: that part of each dispatch in the ledger, separated by spaces.
-dispatches() {
-  jq -rs "map(select(.kind == \"dispatch\") | $1) | join(\" \")" \
-    .git/okstra/tasks/demo/greeting/consumers.jsonl
 }
 
 # passing_review PHASE...: a line of a script.
