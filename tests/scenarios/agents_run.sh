@@ -248,12 +248,17 @@ test_an_agent_whose_model_never_answers_is_ended_and_uses_no_attempt() {
 test_an_agent_is_seen_at_work_and_stopped_with_its_command() {
   local agent run
   start_model
-  script_model <<<$'when .\nwrite greeting.txt Hel\nrun sh tool.sh'
+  script_model <<'EOF'
+when .
+write greeting.txt Hel
+run sh tool.sh 'a, b (c)' | sh tool.sh second
+EOF
   for agent in "${AGENTS[@]}"; do
-    new_project "$agent" 'sleep 60'
+    new_project "$agent" 'touch started; sleep 600'
     git okstra run --executor "$agent" >"$SANDBOX/run.out" 2>&1 &
     run=$!
-    timeout 60 sh -c "until git okstra status | grep -q '$agent.* ago: .*sh tool.sh'; do sleep 0.2; done"
+    timeout 60 sh -c "until git okstra status | grep -q '$agent.* ago: .*sh tool.sh' &&
+      test -e \"\$(git okstra stage path 1)/started\"; do sleep 0.2; done"
     expect 0 git okstra stop 1
     assert_equal "$(running_agents)" ''
     expect 3 wait "$run"
