@@ -4,7 +4,6 @@
 
 #include <array>
 #include <atomic>
-#include <map>
 
 #include "agents/acp/checkout_guard.hpp"
 #include "agents/acp/conversation.hpp"
@@ -67,30 +66,46 @@ Reply within_limits(Reply reply, const ProcessResult& result) {
   return reply;
 }
 
-/// Differs after an edit or a commit. Only an implementer's files matter.
-std::map<Path, fs::file_time_type> traces_of_work(const Host& host, const Dispatch& dispatch) {
-  std::map<Path, fs::file_time_type> times;
-  if (may_edit(dispatch.choice.role)) {
-    const auto git = Git::at(host, dispatch.directory);
-    auto paths = git::uncommitted_paths(git);
-    paths.push_back(git.index_file());
-    for (const auto& path : paths) {
-      std::error_code deleted;
-      times[path] = fs::last_write_time(dispatch.directory / path, deleted);
-    }
+/// Tells afterwards whether a worker has edited, staged or committed anything.
+class TracesOfWork {
+ public:
+  TracesOfWork(const Host& host, const Path& worktree)
+      : git_(Git::at(host, worktree)),
+        index_written_(written_at(git_.index_file())),
+        // Files get their times from a coarser clock than ours.
+        began_(written_at(TemporaryDirectory().path())) {}
+
+  [[nodiscard]] bool are_there() const {
+    return written_at(git_.index_file()) != index_written_ ||
+           std::ranges::any_of(git::uncommitted_paths(git_), [&](const auto& path) {
+             return written_at(git_.location().top / path) >= began_;
+           });
   }
-  return times;
-}
+
+ private:
+  /// For what is gone, the time of the folder that has lost it.
+  static fs::file_time_type written_at(const Path& path) {
+    std::error_code gone;
+    const auto time = fs::last_write_time(path, gone);
+    return gone && path.has_relative_path() ? written_at(path.parent_path()) : time;
+  }
+
+  Git git_;
+  fs::file_time_type index_written_;
+  fs::file_time_type began_;
+};
 
 Reply ask_command(const Host& host, const Worker& worker, const Dispatch& dispatch,
                   Process process) {
   constexpr std::array shell_could_not_run{126, 127};
   process.arguments = shell_arguments(worker.command);
-  const auto before = traces_of_work(host, dispatch);
+  const auto traces = may_edit(dispatch.choice.role)
+                          ? std::optional(TracesOfWork(host, dispatch.directory))
+                          : std::nullopt;
   const auto result = run_alone(host, dispatch.sandbox, process);
   auto reply = result.ending == Ending::flooded ? Reply() : command_reply(result);
   if (contains(shell_could_not_run, result.exit_code) && trim(result.out).empty() &&
-      traces_of_work(host, dispatch) == before) {
+      !(traces && traces->are_there())) {
     reply.outcome = Outcome::not_started;
   }
   reply.duration = result.duration;

@@ -32,6 +32,11 @@ struct WorkerChoice {
   std::vector<WorkerChoice> fallback_workers;  ///< Who takes over when its service refuses it.
 };
 
+/// "claude/opus", for a choice or for a dispatch's row.
+std::string worker_label(const auto& choice) {
+  return choice.model.empty() ? choice.worker : choice.worker + '/' + choice.model;
+}
+
 /// What the command line says about a role's worker; each part may be empty.
 struct WorkerFlags {
   std::string worker;                         ///< Outranks the configuration.

@@ -18,6 +18,9 @@ handoff::HandoffOptions checked_handoff(Context& context, const RunRequest& requ
   prompts::check_request(context.workspace(), request.instruction_request(context));
   const auto destination =
       handoff::choose_destination(context.workspace(), {}, handoff.remote, handoff.base);
+  if (handoff.publish && context.workspace().config().subsections("remote").empty()) {
+    handoff::require_remote(destination);
+  }
   if (!handoff.branch.empty()) {
     handoff::check_branch_name(context.workspace(), destination, handoff.branch);
   }

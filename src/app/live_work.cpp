@@ -3,6 +3,7 @@
 #include "agents/transcript.hpp"
 #include "agents/worker.hpp"
 #include "ledger/gate_cache.hpp"
+#include "run/activity.hpp"
 #include "util/unicode.hpp"
 
 namespace okstra::app {
@@ -31,23 +32,19 @@ std::string last_activity_in(const Path& log, const std::string& program) {
   return entries.empty() ? "" : clipped(single_line(entries.back().text), widest);
 }
 
-void add_spending(LiveWorker& worker, const ledger::Dispatched& dispatch) {
-  worker.tokens += dispatch.input_tokens + dispatch.cached_tokens + dispatch.output_tokens;
-  if (dispatch.cost_usd) {
-    worker.cost_usd = worker.cost_usd.value_or(0) + *dispatch.cost_usd;
-  }
-}
-
 LiveWorker live_worker(const Task& task, const TaskState& state, const run::FoundWork& work,
                        const ledger::Dispatched& dispatch) {
-  LiveWorker worker{.dispatch = dispatch, .step = work.step, .elapsed = time_since(work.started())};
-  add_spending(worker, dispatch);
-  for (const auto* earlier : state.all<ledger::Dispatched>()) {
-    if (earlier->role == dispatch.role && earlier->worker == dispatch.worker &&
-        earlier->stages == dispatch.stages && earlier->log != dispatch.log) {
-      add_spending(worker, *earlier);
-    }
-  }
+  auto tries = filtered(state.all<ledger::Dispatched>(), [&](const auto* earlier) {
+    return earlier->role == dispatch.role && earlier->worker == dispatch.worker &&
+           earlier->stages == dispatch.stages && earlier->log != dispatch.log;
+  });
+  tries.push_back(&dispatch);
+  const auto spent = run::totals_of(tries);
+  LiveWorker worker{.dispatch = dispatch,
+                    .step = work.step,
+                    .elapsed = time_since(work.started()),
+                    .tokens = spent.tokens,
+                    .cost_usd = spent.cost_usd};
   worker.log = run::output_of(task, dispatch).value_or(Path());
   if (const auto written = run::last_output(worker.log)) {
     worker.idle = time_since(*written);

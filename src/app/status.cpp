@@ -20,6 +20,11 @@ std::string result_branch(const TaskStatus& status) {
   return status.task.branches(status.state.rows).result();
 }
 
+Oid tip_or_last_verified(const Oid& tip, const TaskState& state) {
+  const auto outcomes = state.all<ledger::Verified>();
+  return tip.empty() && !outcomes.empty() ? outcomes.back()->commit : tip;
+}
+
 NextStep next_for_stages(const std::string& key, const TaskState& state,
                          const Strings& unfinished) {
   const ledger::ReadinessCheck readiness_check(state);
@@ -51,12 +56,11 @@ NextStep next_for_stages(const std::string& key, const TaskState& state,
   return {state.ids_with(ledger::Status::started).empty() ? Action::review : Action::sync, key};
 }
 
-NextStep next_for_result(Workspace& workspace, const TaskStatus& status,
+NextStep next_for_result(Workspace& workspace, const TaskStatus& status, const Oid& result,
                          stage::MergedWork& merged) {
   const auto& state = status.state;
   auto& repository = workspace.repository();
   const auto key = status.task.key().text();
-  const auto result = workspace.branch_tip(result_branch(status));
   if (state.planned_ids().empty()) {
     return {};
   }
@@ -114,13 +118,14 @@ TaskStatus status_of(Workspace& workspace, const Task& task, stage::MergedWork& 
   status.last_sync = team::last_sync(task);
   const auto unfinished = state.unfinished();
   // Agents poll while stages are open, and then there is no need to open the repository.
-  const auto result = unfinished.empty() ? last_result(workspace, task, state) : Oid();
+  const auto tip = unfinished.empty() ? workspace.branch_tip(result_branch(status)) : Oid();
+  const auto result = unfinished.empty() ? tip_or_last_verified(tip, state) : Oid();
   status.verified = stage::is_verified(state, result);
   status.lifecycle = lifecycle_of_plan(task.task_dir(state), status.verified ? result : "");
   status.approval =
       ledger::edited_files(task, *state.approval).empty() ? Approval::current : Approval::lapsed;
   if (unfinished.empty()) {
-    status.next = next_for_result(workspace, status, merged);
+    status.next = next_for_result(workspace, status, tip, merged);
   } else if (status.approval == Approval::lapsed ||
              (state.approval->elsewhere && !ledger::has_consent(task, state.approval->snapshot))) {
     status.next = {
@@ -171,9 +176,7 @@ bool has_worktree(const ledger::Progress& progress) {
 }
 
 Oid last_result(Workspace& workspace, const Task& task, const TaskState& state) {
-  const auto tip = workspace.branch_tip(task.branches(state.rows).result());
-  const auto outcomes = state.all<ledger::Verified>();
-  return tip.empty() && !outcomes.empty() ? outcomes.back()->commit : tip;
+  return tip_or_last_verified(workspace.branch_tip(task.branches(state.rows).result()), state);
 }
 
 TaskStatus read_status(Workspace& workspace, const Task& task) {

@@ -52,6 +52,7 @@ bool CommitChecks::resume(const Path& log) {
     return false;
   }
   removed_.clear();
+  last_seen_ = {};
   remove_new_files();
   return restore_tracked_files().empty() && removed_.empty();
 }
@@ -81,16 +82,18 @@ Strings CommitChecks::warnings() {
     append(commands, list);
   }
   auto warnings = warnings_;
-  append(warnings, foreign_code_warnings(workspace_, checkout_.git(), env_.variables, commands));
+  append(warnings,
+         foreign_code_warnings(workspace_, checkout_.git(), env_.variables, commands, last_seen_));
   return warnings;
 }
 
 ledger::CommandRun CommitChecks::run(const CommandEnv& env, const std::string& command,
                                      std::string_view kind) try {
+  last_seen_ = {};
   auto passed = run_command(env, command, kind);
   append_new(warnings_, no_test_warnings({passed}));
   const auto& git = checkout_.git();
-  const auto unstaged = git::find_unstaged(git);
+  auto unstaged = git::find_unstaged(git);
   const bool was_intact = is_intact(unstaged);
   if (const auto changed = was_intact ? Strings() : git::reset_tracked_files(git, commit_.id);
       !changed.empty()) {
@@ -100,6 +103,8 @@ ledger::CommandRun CommitChecks::run(const CommandEnv& env, const std::string& c
   }
   if (!was_intact || !std::ranges::includes(made_by_setup_, unstaged.untracked)) {
     remove_new_files();
+  } else {
+    last_seen_ = std::move(unstaged);
   }
   return passed;
 } catch (Error& error) {

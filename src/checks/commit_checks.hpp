@@ -52,6 +52,7 @@ class CommitChecks {
   CommandEnv env_;
   Strings made_by_setup_;
   Strings removed_;
+  git::Unstaged last_seen_;  ///< After the last check, unless the files have changed since.
   std::set<Strings> passed_;
   std::optional<bool> files_tell_stages_apart_;
   Strings warnings_;

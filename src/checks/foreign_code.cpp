@@ -10,6 +10,7 @@
 #include "git/search.hpp"
 #include "git/worktree_registry.hpp"
 #include "plan/proposal.hpp"
+#include "util/link_resolver.hpp"
 #include "util/regex.hpp"
 
 namespace okstra::checks {
@@ -22,6 +23,9 @@ class OtherCheckouts {
 
   /// Where the path really leads, if that is such code.
   std::optional<Path> reached_by(const Path& path) {
+    if (const auto folder = links_.folder_at(path); !folder.empty() && !holds(folder)) {
+      return std::nullopt;
+    }
     std::error_code unreadable;
     auto real = fs::weakly_canonical(path, unreadable);
     // Worktrees commonly share the user's secrets, which are no code.
@@ -31,16 +35,17 @@ class OtherCheckouts {
   }
 
  private:
-  bool holds(const Path& path) {
+  bool holds(const std::string& name) {
+    if (const auto known = answers_.find(name); known != answers_.end()) {
+      return known->second;
+    }
+    const Path path = name;
     if (path == own_ || !path.has_relative_path()) {
       return false;
     }
-    if (const auto known = answers_.find(path); known != answers_.end()) {
-      return known->second;
-    }
     std::error_code unreadable;
     const bool is_top = fs::exists(path / ".git", unreadable) && is_this_repository(path);
-    return answers_[path] = is_top || holds(path.parent_path());
+    return answers_[name] = is_top || holds(path.parent_path());
   }
 
   bool is_this_repository(const Path& top) {
@@ -54,7 +59,8 @@ class OtherCheckouts {
 
   Workspace& workspace_;
   Path own_;
-  std::map<Path, bool> answers_;
+  LinkResolver links_;
+  std::map<std::string, bool> answers_;
 };
 
 std::string as_pattern(std::string_view text) {

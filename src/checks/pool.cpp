@@ -2,6 +2,7 @@
 
 #include "checks/command_env.hpp"
 #include "checks/setup_note.hpp"
+#include "checks/worktree_notes.hpp"
 #include "checks/worktree_reset.hpp"
 #include "checks/worktrees.hpp"
 #include "git/refs.hpp"
@@ -155,7 +156,7 @@ void return_to_pool(const Git& worktree, const Oid& commit) {
   }
   git::detach_head(worktree, commit);
   fs::remove_all(top / context_folder);
-  for (const auto* note : {"okstra-check-products", "okstra-untouched", "okstra-running"}) {
+  for (const auto* note : holder_note::all) {
     fs::remove(git_dir / note);
   }
   write_if_changed(idle_note(worktree), commit);

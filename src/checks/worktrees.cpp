@@ -13,6 +13,7 @@
 #include "ledger/snapshot.hpp"
 #include "plan/plan_extras.hpp"
 #include "plan/read.hpp"
+#include "util/folder_removal.hpp"
 #include "util/hash.hpp"
 
 namespace okstra::checks {
@@ -139,7 +140,7 @@ void remove_worktree(Workspace& workspace, const Path& path) {
   if (fs::exists(path)) {
     fs::rename(path, doomed);
   }
-  fs::remove_all(doomed);
+  remove_large_folder(doomed);
   const auto lock = lock_worktrees(workspace);
   forget_worktree_at(workspace, path);
 }

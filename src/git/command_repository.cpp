@@ -127,6 +127,16 @@ std::vector<Ref> CommandRepository::refs(const std::string& prefix) {
   return found;
 }
 
+std::map<std::string, Oid> CommandRepository::local_refs() {
+  std::map<std::string, Oid> found;
+  for (const auto& line : split(git_.output({"for-each-ref", "--format=%(objectname) %(refname)",
+                                             "refs/heads", "refs/tags", "refs/stash"}),
+                                '\n')) {
+    found.emplace(line.substr(line.find(' ') + 1), line.substr(0, line.find(' ')));
+  }
+  return found;
+}
+
 void CommandRepository::set_ref(const std::string& name, const Oid& target,
                                 const std::optional<Oid>& expected) {
   Strings arguments{"update-ref", "-m", "okstra", "--", name, target};

@@ -21,6 +21,7 @@ class CommandRepository : public Repository {
   std::vector<Oid> independent_commits(const std::vector<Oid>& commits) override;
   std::optional<Oid> find_exact_squash(const Oid& tip, const Oid& target) override;
   std::vector<Ref> refs(const std::string& prefix) override;
+  std::map<std::string, Oid> local_refs() override;
   void set_ref(const std::string& name, const Oid& target,
                const std::optional<Oid>& expected) override;
   void delete_ref(const std::string& name, const Oid& expected) override;

@@ -26,6 +26,10 @@ StatusEntry tracked_entry(const std::string& line) {
 }  // namespace
 
 FullStatus read_full_status(const Git& git) {
+  return read_full_status(git, paths_for_status(git, Ignored::wanted));
+}
+
+FullStatus read_full_status(const Git& git, const std::optional<Strings>& paths) {
   Strings arguments{"status",
                     "--porcelain=v2",
                     "-z",
@@ -36,7 +40,7 @@ FullStatus read_full_status(const Git& git) {
                     "--ignored=matching",
                     "--ignore-submodules=none",
                     "--"};
-  if (const auto paths = paths_for_status(git, Ignored::wanted)) {
+  if (paths) {
     // No path would mean all of them, and this one matches nothing.
     append(arguments, paths->empty() ? Strings{".git"} : *paths);
   }

@@ -24,7 +24,8 @@ struct FullStatus {
   std::vector<StatusEntry> entries;
 };
 
-/// With one process.
+/// With one process. `paths` are what paths_for_status() has just given, with the ignored ones.
+FullStatus read_full_status(const Git& git, const std::optional<Strings>& paths);
 FullStatus read_full_status(const Git& git);
 
 }  // namespace okstra::git

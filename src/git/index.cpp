@@ -2,10 +2,15 @@
 
 #include "git/index.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <thread>
+
 #include "git/file_copy.hpp"
 #include "git/ignored_files.hpp"
 #include "git/paths.hpp"
-#include "git/private_index.hpp"
+#include "git/prepared_index.hpp"
 #include "git/submodules.hpp"
 #include "git/work_tree_scan.hpp"
 #include "text/decode.hpp"
@@ -22,6 +27,21 @@ namespace {
 void read_whole_tree(const Git& git, const std::string& commit) {
   git.run({"-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u",
            "--no-recurse-submodules", commit});
+}
+
+/// For a worktree that git has just filled, and that nobody has been given yet. Until the index is
+/// younger than the last files, by a tick of the clock, every scan has to ask git about those.
+void make_index_younger(const Git& git) {
+  constexpr int most_milliseconds = 10;
+  const auto& index = git.index_file();
+  const auto written = fs::last_write_time(index);
+  for (int waited = 0; waited < most_milliseconds; ++waited) {
+    if (::utimensat(AT_FDCWD, index.c_str(), nullptr, 0) != 0 ||
+        fs::last_write_time(index) > written) {
+      return;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
 }
 
 void copy_whole(const Path& from, const Path& to) {
@@ -171,16 +191,7 @@ void stage_changes(const Git& git, const Unstaged& unstaged) {
 }
 
 Oid content_tree(const Git& git, const Unstaged& unstaged) {
-  const bool is_staged = unstaged.is_nothing() && unstaged.left_out.empty();
-  if (const auto stored = is_staged ? Staged(git).stored_tree() : std::nullopt) {
-    return *stored;
-  }
-  const PrivateIndex index(git);
-  if (!is_staged) {
-    stage_changes(index.git(), unstaged);
-  }
-  const auto stored = Staged(index.git()).stored_tree();
-  return stored ? *stored : index.git().run({"write-tree"});
+  return PreparedIndex(git, unstaged).tree();
 }
 
 void switch_tree(const Git& git, const Oid& from, const Oid& to) {
@@ -190,6 +201,7 @@ void switch_tree(const Git& git, const Oid& from, const Oid& to) {
            .ok()) {
     read_whole_tree(git, to);
   }
+  make_index_younger(git);
 }
 
 void check_out(const Git& git) {
@@ -199,6 +211,7 @@ void check_out(const Git& git) {
     // git gives a new worktree the sparse patterns of the one that it was added from.
     fs::remove(git.location().git_dir / "info" / "sparse-checkout");
     read_whole_tree(git, "HEAD");
+    make_index_younger(git);
   }
   check_out_submodules(git);
 }

@@ -67,18 +67,33 @@ git_oid from_hexadecimal(const Oid& name) {
   return id;
 }
 
-git_oid name_of_folder(const IndexFile& index, const std::string& folder) {
+/// A line of what `git mktree -z` reads.
+std::string listed(const FolderMember& member, std::string_view name, const git_oid& id) {
+  const auto* type = member.is_folder()              ? "tree"
+                     : member.mode == submodule_mode ? "commit"
+                                                     : "blob";
+  return fmt::format("{:o} {} {}\t{}", member.mode, type, git_oid_tostr_s(&id), name) + '\0';
+}
+
+/// Any `listings` get each folder whose tree git has not noted, after the folders in it.
+git_oid name_of_folder(const IndexFile& index, const std::string& folder,
+                       std::string* listings = nullptr) {
   if (const auto known = index.known_tree(folder); !known.empty()) {
     return from_raw(known);
   }
+  libgit2::start();
   std::string tree;
+  std::string listing;
   for (const auto& member : members_in_index(index, folder)) {
-    const auto id =
-        member.is_folder() ? name_of_folder(index, folder + member.name) : from_raw(member.id);
+    const auto id = member.is_folder() ? name_of_folder(index, folder + member.name, listings)
+                                       : from_raw(member.id);
     const auto name = member.name.substr(0, member.name.find('/'));
     tree.append(fmt::format("{:o} {}", member.mode, name)).append(1, '\0').append(as_raw(id));
+    listing += listings == nullptr ? "" : listed(member, name, id);
   }
-  libgit2::start();
+  if (listings != nullptr) {
+    listings->append(listing).push_back('\0');
+  }
   git_oid id{};
   libgit2::check(git_odb_hash(&id, tree.data(), tree.size(), GIT_OBJECT_TREE));
   return id;
@@ -110,10 +125,15 @@ Oid IndexReader::tree_name() const {
   return git_oid_tostr_s(&id);
 }
 
-std::optional<Oid> IndexReader::stored_tree() {
-  const auto name = tree_name();
+bool IndexReader::has_object(const Oid& name) {
   const auto id = from_hexadecimal(name);
-  return git_odb_exists(database(), &id) == 1 ? std::optional(name) : std::nullopt;
+  return git_odb_exists(database(), &id) == 1;
+}
+
+std::string IndexReader::changed_folders() const {
+  std::string listings;
+  name_of_folder(index_, "", &listings);
+  return listings;
 }
 
 std::optional<std::string> IndexReader::read(const std::string& path) {

@@ -23,8 +23,10 @@ class IndexReader {
   /// The name of the tree that a commit would record. The tree is not stored.
   [[nodiscard]] Oid tree_name() const;
 
-  /// That name, if the repository has the tree already.
-  std::optional<Oid> stored_tree();
+  bool has_object(const Oid& name);
+
+  /// What `git mktree --batch -z` needs to store that tree.
+  [[nodiscard]] std::string changed_folders() const;
 
   [[nodiscard]] bool may_hide_edits() const { return index_.may_hide_edits(); }
 

@@ -30,6 +30,7 @@ struct Release {
   void operator()(git_odb* database) const { git_odb_free(database); }
   void operator()(git_odb_object* object) const { git_odb_object_free(object); }
   void operator()(git_reference* reference) const { git_reference_free(reference); }
+  void operator()(git_reference_iterator* refs) const { git_reference_iterator_free(refs); }
   void operator()(git_repository* repository) const { git_repository_free(repository); }
   void operator()(git_revwalk* walk) const { git_revwalk_free(walk); }
   void operator()(git_tree* tree) const { git_tree_free(tree); }

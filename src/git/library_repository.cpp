@@ -33,14 +33,33 @@ git_oid resolve(git_repository* repository, const std::string& revision, git_obj
   return *git_object_id(make(git_object_peel, named.get(), type).get());
 }
 
+git_oid target_of(const git_reference* ref) {
+  return git_reference_type(ref) == GIT_REFERENCE_DIRECT
+             ? *git_reference_target(ref)
+             : *git_reference_target(make(git_reference_resolve, ref).get());
+}
+
 /// libgit2 says "not found" of a lost object too, so the ref is asked for on its own.
-bool is_absent_ref(git_repository* repository, const std::string& revision) {
+std::optional<git_oid> find_ref(git_repository* repository, const std::string& name) {
   git_reference* found = nullptr;
-  const bool is_absent =
-      revision.starts_with("refs/") &&
-      git_reference_lookup(&found, repository, revision.c_str()) == GIT_ENOTFOUND;
+  const int code = git_reference_lookup(&found, repository, name.c_str());
   const Handle<git_reference> owned(found);
-  return is_absent;
+  if (code == GIT_ENOTFOUND) {
+    return std::nullopt;
+  }
+  check(code);
+  return target_of(found);
+}
+
+void add_refs(git_repository* repository, const char* pattern, std::map<std::string, Oid>& refs) {
+  const auto matches = make(git_reference_iterator_glob_new, repository, pattern);
+  git_reference* next = nullptr;
+  for (int code = 0; (code = git_reference_next(&next, matches.get())) != GIT_ITEROVER;) {
+    check(code);
+    const Handle<git_reference> owned(next);
+    const auto id = target_of(next);
+    refs.emplace(git_reference_name(next), git_oid_tostr_s(&id));
+  }
 }
 
 Handle<git_tree> tree_of(git_repository* repository, const Oid& revision) {
@@ -145,10 +164,11 @@ class LibraryRepository final : public CommandRepository {
     if (!is_simple_revision(revision)) {
       return CommandRepository::find_commit(revision);
     }
-    if (is_absent_ref(library(), revision)) {
-      return std::nullopt;
+    if (!revision.starts_with("refs/")) {
+      return read_commit(library(), resolve(library(), revision, GIT_OBJECT_COMMIT));
     }
-    return read_commit(library(), resolve(library(), revision, GIT_OBJECT_COMMIT));
+    const auto id = find_ref(library(), revision);
+    return id ? std::optional(read_commit(library(), *id)) : std::nullopt;
   } catch (const Unable&) {
     return CommandRepository::find_commit(revision);
   }
@@ -274,6 +294,19 @@ class LibraryRepository final : public CommandRepository {
     return std::nullopt;
   } catch (const Unable&) {
     return std::nullopt;
+  }
+
+  std::map<std::string, Oid> local_refs() override try {
+    std::map<std::string, Oid> found;
+    for (const auto* pattern : {"refs/heads/*", "refs/tags/*"}) {
+      add_refs(library(), pattern, found);
+    }
+    if (const auto stash = find_ref(library(), "refs/stash")) {
+      found.emplace("refs/stash", git_oid_tostr_s(&*stash));
+    }
+    return found;
+  } catch (const Unable&) {
+    return CommandRepository::local_refs();
   }
 
  private:

@@ -10,7 +10,7 @@ namespace okstra::git {
 std::optional<std::string> obstacle_to_libgit2(const Git& git, const Config& config);
 
 /// Reads objects with libgit2, which it starts only when first needed. It asks git whatever libgit2
-/// fails at, and leaves refs and worktrees to git: libgit2 would skip the user's
+/// fails at, and leaves it to git to change refs and worktrees: libgit2 would skip the user's
 /// reference-transaction hook, and leave a lock behind if we were killed.
 std::unique_ptr<Repository> open_with_libgit2(const Git& git);
 

@@ -11,17 +11,19 @@ class PrivateIndex {
   explicit PrivateIndex(const Git& original) : git_(original.with_index(folder_.path() / "index")) {
     if (fs::exists(original.index_file())) {
       // git distrusts the entries that are as young as the index, so the copy must be no younger.
-      const auto written = fs::last_write_time(original.index_file());
+      original_written_ = fs::last_write_time(original.index_file());
       fs::copy_file(original.index_file(), git_.index_file());
-      fs::last_write_time(git_.index_file(), written);
+      fs::last_write_time(git_.index_file(), original_written_);
     }
   }
 
   [[nodiscard]] const Git& git() const { return git_; }
+  [[nodiscard]] fs::file_time_type original_written() const { return original_written_; }
 
  private:
   TemporaryDirectory folder_;
   Git git_;
+  fs::file_time_type original_written_;
 };
 
 }  // namespace okstra::git

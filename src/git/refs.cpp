@@ -53,16 +53,6 @@ void attach_head(const Git& git, const std::string& branch) {
   }
 }
 
-std::map<std::string, Oid> local_refs(const Git& git) {
-  std::map<std::string, Oid> refs;
-  for (const auto& line : split(git.output({"for-each-ref", "--format=%(objectname) %(refname)",
-                                            "refs/heads", "refs/tags", "refs/stash"}),
-                                '\n')) {
-    refs.emplace(line.substr(line.find(' ') + 1), line.substr(0, line.find(' ')));
-  }
-  return refs;
-}
-
 std::string full_ref_name(const Git& git, const std::string& revision) {
   return first_line(
       git.attempt({"rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", revision})

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,9 +24,6 @@ Oid head_commit(const Git& git);
 // These move the HEAD of a worktree that nobody else is using, and leave its files alone.
 void detach_head(const Git& git, const Oid& commit);
 void attach_head(const Git& git, const std::string& branch);
-
-/// The branches, the tags and the stash, by full name. A tag is not peeled.
-std::map<std::string, Oid> local_refs(const Git& git);
 
 /// The full name of the ref that a revision stands for, through any symbolic ref; empty for none.
 std::string full_ref_name(const Git& git, const std::string& revision);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -66,6 +67,9 @@ class Repository {
 
   /// The refs whose names start with a prefix that ends in '/', sorted.
   virtual std::vector<Ref> refs(const std::string& prefix) = 0;
+
+  /// The branches, the tags and the stash, by full name. A tag is not peeled.
+  virtual std::map<std::string, Oid> local_refs() = 0;
 
   /// Creates or moves a ref. With `expected`, refuses unless the ref is there now ("" for absent).
   virtual void set_ref(const std::string& name, const Oid& target,

@@ -170,8 +170,15 @@ Oid Staged::tree_name() const try {
   return staged_tree(git_);
 }
 
-std::optional<Oid> Staged::stored_tree() const try {
-  return index_ ? index_->stored_tree() : std::nullopt;
+std::optional<Oid> Staged::store_tree() const try {
+  if (!index_) {
+    return std::nullopt;
+  }
+  const auto name = index_->tree_name();
+  const bool is_stored = index_->has_object(name) ||
+                         git_.attempt({"mktree", "--batch", "-z"}, index_->changed_folders())
+                             .out.ends_with(name + '\n');
+  return is_stored ? std::optional(name) : std::nullopt;
 } catch (const libgit2::Unable&) {
   return std::nullopt;
 }

@@ -28,8 +28,8 @@ class Staged {
   /// The name of the tree that committing now would record, which need not be stored.
   [[nodiscard]] Oid tree_name() const;
 
-  /// The tree, if it is known to be stored already.
-  [[nodiscard]] std::optional<Oid> stored_tree() const;
+  /// Stores that tree without a second reading. Nothing where only `git write-tree` can.
+  [[nodiscard]] std::optional<Oid> store_tree() const;
   /// False only if no entry has a mark that makes git overlook edits.
   [[nodiscard]] bool may_hide_edits() const;
   /// Every folder that has an entry below it. Ask only where no edits may hide.

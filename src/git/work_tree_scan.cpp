@@ -6,17 +6,15 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
-#include <future>
 #include <mutex>
-#include <thread>
 
 #include "git/bytes.hpp"
 #include "git/index_file.hpp"
 #include "git/paths.hpp"
 #include "git/staged.hpp"
 #include "util/files.hpp"
+#include "util/parallel.hpp"
 
 namespace okstra::git {
 namespace {
@@ -24,7 +22,6 @@ namespace {
 /// git holds every entry of the index against every path that it is given.
 constexpr std::size_t most_paths = 100;
 constexpr std::size_t files_for_a_thread = 2000;
-constexpr std::size_t most_threads = 8;
 
 struct TrackedFolder {
   std::string_view path;  ///< "" or "a/b/"
@@ -88,31 +85,14 @@ class Scanner {
   }
 
   WorkTreeScan run() {
-    const auto threads = std::min({index_.entries().size() / files_for_a_thread, most_threads,
-                                   std::size_t{std::thread::hardware_concurrency()}});
-    std::vector<std::future<void>> helpers;
-    while (helpers.size() + 1 < threads) {
-      helpers.push_back(std::async(std::launch::async, [this] { take_folders(); }));
-    }
-    take_folders();
-    for (auto& helper : helpers) {
-      helper.get();
-    }
+    for_each_in_parallel(folders_.size(), index_.entries().size() / files_for_a_thread,
+                         [&](std::size_t next) { look_into(folders_[next]); });
     sort_unique(scan_.touched);
     sort_unique(scan_.others);
     return std::move(scan_);
   }
 
  private:
-  void take_folders() try {
-    for (auto next = next_++; next < folders_.size(); next = next_++) {
-      look_into(folders_[next]);
-    }
-  } catch (const libgit2::Unable&) {
-    next_ = folders_.size();
-    throw;
-  }
-
   void look_into(TrackedFolder& folder) {
     auto path = top_ + '/' + std::string(folder.path);
     path.pop_back();  // With the slash, a link would be followed.
@@ -125,7 +105,10 @@ class Scanner {
     if (!opened) {
       return;
     }
-    std::ranges::sort(folder.names);
+    // The index has them in order, unless a folder's name is the start of another's.
+    if (!std::ranges::is_sorted(folder.names)) {
+      std::ranges::sort(folder.names);
+    }
     for (auto name = next_name(opened.get()); !name.empty(); name = next_name(opened.get())) {
       if (!std::ranges::binary_search(folder.names, name) && name != "." && name != ".." &&
           name != ".git") {
@@ -152,7 +135,6 @@ class Scanner {
   std::string top_;
   IndexFile index_;
   std::vector<TrackedFolder> folders_;
-  std::atomic<std::size_t> next_ = 0;
   std::mutex mutex_;
   WorkTreeScan scan_;
 };

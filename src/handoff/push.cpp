@@ -155,11 +155,15 @@ void check_branch_name(Workspace& workspace, const Destination& destination,
   }
 }
 
-void require_whole(const Destination& destination) {
+void require_remote(const Destination& destination) {
   if (destination.remote.empty()) {
     throw misuse("cannot tell which remote to publish to")
         .hint("name one with --remote, or add one: git remote add origin URL");
   }
+}
+
+void require_whole(const Destination& destination) {
+  require_remote(destination);
   if (destination.base.empty()) {
     throw misuse("the plan was approved on no branch, so the pull request has no base")
         .hint("name one, as in: --base main");

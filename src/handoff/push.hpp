@@ -27,7 +27,8 @@ Destination choose_destination(Workspace& workspace, const ledger::Approved& app
 void check_branch_name(Workspace& workspace, const Destination& destination,
                        const std::string& name);
 
-/// Refuses a destination that lacks a part.
+/// These refuse a destination that lacks its remote, and one that lacks any part.
+void require_remote(const Destination& destination);
 void require_whole(const Destination& destination);
 
 /// Fetches the base, and refuses if it is not there.

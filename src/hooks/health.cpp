@@ -177,6 +177,16 @@ std::optional<std::string> hook_lapse(const Git& worktree) {
   return hook_trouble(worktree);
 }
 
+bool has_only_gates(const Location& location, const Config& config) {
+  const HookFolder folder(location.common_dir / "hooks");
+  return !config.get("core.hooksPath") && config.subsections("hook").empty() &&
+         std::ranges::none_of(all_hook_names(), [&](const auto& hook) {
+           const auto file = folder.path() / hook;
+           return is_executable(folder.kept() / hook) ||
+                  (is_executable(file) && !is_intact_shim(file));
+         });
+}
+
 std::vector<HookReport> report_hooks(const Git& git) {
   const auto reports = mapped(git::registered_worktrees(git), [&](const git::Worktree& worktree) {
     return git::is_usable(worktree) ? report_on(git.at(worktree.path))

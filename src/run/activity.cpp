@@ -3,9 +3,15 @@
 namespace okstra::run {
 
 events::Totals totals_of(const TaskState& state) {
-  events::Totals totals{.done = state.ids_with(ledger::Status::done).size()};
+  auto totals = totals_of(state.all<ledger::Dispatched>());
+  totals.done = state.ids_with(ledger::Status::done).size();
   totals.stages = totals.done + state.unfinished().size();
-  for (const auto* dispatch : state.all<ledger::Dispatched>()) {
+  return totals;
+}
+
+events::Totals totals_of(const std::vector<const ledger::Dispatched*>& dispatches) {
+  events::Totals totals;
+  for (const auto* dispatch : dispatches) {
     ++totals.dispatches;
     totals.tokens += dispatch->input_tokens + dispatch->cached_tokens + dispatch->output_tokens;
     if (dispatch->cost_usd) {

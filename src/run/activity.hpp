@@ -7,6 +7,9 @@ namespace okstra::run {
 
 events::Totals totals_of(const TaskState& state);
 
+/// It counts no stages.
+events::Totals totals_of(const std::vector<const ledger::Dispatched*>& dispatches);
+
 /// Shows a subject (a stage, a review) as busy for as long as this object lives.
 class Activity {
  public:

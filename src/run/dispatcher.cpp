@@ -142,7 +142,7 @@ class Sending {
       reply = {.outcome = agents::Outcome::not_started, .cause = problem->message};
       return;
     }
-    activity_.step(request_.step, choice_label(choice()));
+    activity_.step(request_.step, agents::worker_label(choice()));
     reply = {.program = agents::program_of(config, choice())};
     dispatched_.containment = contain_worker(session_, request_.dispatch);
     watch_outside(session_, watched_worker(session_.task, request_), [&] {
@@ -177,7 +177,7 @@ class Sending {
     };
     if (next == NextTry::other_model) {
       session_.user->warn(fmt::format("{}: {} is unavailable, so {} stands in", activity_.subject(),
-                                      choice_label(choice()), lineup_.current().model));
+                                      agents::worker_label(choice()), lineup_.current().model));
     } else if (next == NextTry::same_again) {
       warn("it is tried again");
     } else if (next == NextTry::other_worker) {
@@ -195,8 +195,7 @@ class Sending {
   /// Nobody is left to ask. Throws RunStopped unless it can wait, or has yet to ask the first.
   void wait_or_stop() {
     const auto outcome = dispatched_.reply.outcome;
-    const bool needs_repair =
-        outcome == agents::Outcome::not_started && lineup_.replaced_worker().empty();
+    const bool needs_repair = lineup_.needs_repair(outcome);
     const auto refusals = std::exchange(refusals_, {});
     lineup_.start_over();
     if (std::exchange(has_skipped_, false)) {
@@ -209,7 +208,7 @@ class Sending {
     const auto sleep = std::min<std::chrono::milliseconds>(pause_, left);
     const auto step =
         fmt::format("{}, waiting {}", agents::outcome_names[outcome], format_duration(sleep));
-    activity_.step(step, choice_label(choice()));
+    activity_.step(step, agents::worker_label(choice()));
     live_.begin(step, row_under_way());
     sleep_unless_interrupted(sleep);
     pause_ = std::min(pause_ * 2, longest_pause);

@@ -37,9 +37,7 @@ NextTry Lineup::after(agents::Outcome outcome) {
   if (outcome == Outcome::idle && !std::exchange(was_silent, true)) {
     return NextTry::same_again;
   }
-  // A broken set-up of the role's own worker is for a person to see, and not to be worked around.
-  const bool needs_repair = outcome == Outcome::not_started && place_ == 0;
-  return !needs_repair && pass_over() ? NextTry::other_worker : NextTry::none;
+  return !needs_repair(outcome) && pass_over() ? NextTry::other_worker : NextTry::none;
 }
 
 bool Lineup::pass_over() {

@@ -41,6 +41,11 @@ class Lineup {
   /// The role's own worker, if another has taken over.
   [[nodiscard]] std::string replaced_worker() const;
 
+  /// A broken set-up of the role's own worker is for a person to see, and not to be worked around.
+  [[nodiscard]] bool needs_repair(agents::Outcome outcome) const {
+    return outcome == agents::Outcome::not_started && place_ == 0;
+  }
+
   /// Moves on after a dispatch in which the worker did not have its turn.
   NextTry after(agents::Outcome outcome);
   /// Returns false, and changes nothing, if the current worker is the last.

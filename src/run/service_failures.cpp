@@ -5,10 +5,6 @@
 
 namespace okstra::run {
 
-std::string choice_label(const agents::WorkerChoice& choice) {
-  return choice.model.empty() ? choice.worker : fmt::format("{}/{}", choice.worker, choice.model);
-}
-
 Error cause_and_remedy(const agents::WorkerChoice& choice, const agents::Reply& reply,
                        const Path& log) {
   const auto* agent = agents::find_adapter(reply.program);
@@ -18,8 +14,8 @@ Error cause_and_remedy(const agents::WorkerChoice& choice, const agents::Reply& 
   switch (reply.outcome) {
     case agents::Outcome::model_unavailable:
       return decision("the {}'s model is unavailable ({}): {}", agents::role_names[choice.role],
-                      choice_label(choice), reply.cause)
-          .hint("name another with: git config okstra.role.{}.fallback MODEL",
+                      agents::worker_label(choice), reply.cause)
+          .hint("name another with: git config --add okstra.role.{}.fallback MODEL",
                 agents::role_names[choice.role]);
     case agents::Outcome::no_login:
       return decision("'{}' has no valid login: {}", choice.worker, reply.cause)

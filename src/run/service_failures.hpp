@@ -6,9 +6,6 @@
 
 namespace okstra::run {
 
-/// "claude/opus"
-std::string choice_label(const agents::WorkerChoice& choice);
-
 /// For a dispatch in which the worker did not have its turn.
 Error cause_and_remedy(const agents::WorkerChoice& choice, const agents::Reply& reply,
                        const Path& log);

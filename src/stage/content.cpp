@@ -5,6 +5,7 @@
 #include <chrono>
 #include <future>
 
+#include "checks/worktree_notes.hpp"
 #include "gate/safe_hints.hpp"
 #include "git/paths.hpp"
 #include "git/refs.hpp"
@@ -15,19 +16,16 @@
 namespace okstra::stage {
 namespace {
 
-/// There while commands run. It lists the files that were untracked before, and its time says when
-/// the run was last alive.
 Path run_note(const Git& git) {
-  return git.location().git_dir / "okstra-running";
+  return git.location().git_dir / checks::holder_note::running;
 }
 
 Path run_lock(const Git& git) {
   return git.location().git_dir / "okstra-running.lock";
 }
 
-/// Lists the by-products that checks have made in this worktree.
 Path check_products_file(const Git& git) {
-  return git.location().git_dir / "okstra-check-products";
+  return git.location().git_dir / checks::holder_note::check_products;
 }
 
 Strings check_products(const Git& git) {
@@ -95,10 +93,13 @@ void close_abandoned_note(Session& session, const Git& git, const plan::Scope& s
   close_note(session, git, made);
 }
 
-Oid tree_with_digest(const Git& git, const git::Unstaged& unstaged, const std::string& digest,
-                     const Content& earlier) {
-  return !digest.empty() && digest == earlier.digest ? earlier.tree
-                                                     : git::content_tree(git, unstaged);
+std::shared_ptr<const git::PreparedIndex> index_with_digest(const Git& git,
+                                                            const git::Unstaged& unstaged,
+                                                            const std::string& digest,
+                                                            const Content& earlier) {
+  return !digest.empty() && digest == earlier.digest
+             ? earlier.index
+             : std::make_shared<const git::PreparedIndex>(git, unstaged);
 }
 
 }  // namespace
@@ -133,17 +134,17 @@ Content content_with(Session& session, const Git& git, const ledger::StageRules&
     throw std::move(*objection);
   }
   auto digest = git::content_digest(git, unstaged);
-  auto tree = tree_with_digest(git, unstaged, digest, earlier);
-  unstaged.left_out = untouched_among(git, uncommitted_strays(session, git, rules, tree));
+  auto index = index_with_digest(git, unstaged, digest, earlier);
+  unstaged.left_out = untouched_among(git, uncommitted_strays(session, git, rules, index->tree()));
   if (!unstaged.left_out.empty()) {
-    tree = git::content_tree(git, unstaged);
     digest.clear();
+    index = index_with_digest(git, unstaged, digest, earlier);
   }
-  return {std::move(tree), std::move(unstaged), std::move(untracked), std::move(digest)};
+  return {index->tree(), std::move(unstaged), std::move(untracked), std::move(digest), index};
 }
 
 Oid tree_since(const Git& git, const git::Unstaged& unstaged, const Content& earlier) {
-  return tree_with_digest(git, unstaged, git::content_digest(git, unstaged), earlier);
+  return index_with_digest(git, unstaged, git::content_digest(git, unstaged), earlier)->tree();
 }
 
 Strings uncommitted_strays(Session& session, const Git& git, const ledger::StageRules& rules,
@@ -178,6 +179,15 @@ git::FileCopies undo_rewrites(Session& session, const Git& git, const plan::Scop
     copies->try_emplace(path);
   }
   return std::move(*copies);
+}
+
+Content as_committed(const Content& content) {
+  const auto is_by_product = [&](const std::string& path) {
+    return !std::ranges::binary_search(content.changes.untracked, path);
+  };
+  return {.tree = content.tree,
+          .changes = {.edited = Strings(), .left_out = content.changes.left_out},
+          .untracked = filtered(content.untracked, is_by_product)};
 }
 
 Content content_after_hooks(Session& session, const Git& git, const ledger::StageRules& rules,

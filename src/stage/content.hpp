@@ -1,10 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 
 #include "git/file_copy.hpp"
-#include "git/index.hpp"
+#include "git/prepared_index.hpp"
 #include "ledger/gate_cache.hpp"
 #include "plan/scope.hpp"
 #include "stage/session.hpp"
@@ -17,7 +18,8 @@ struct Content {
   git::Unstaged
       changes;        ///< What staging it takes. By-products and untouched files are no part of it.
   Strings untracked;  ///< By-products too.
-  std::string digest;  ///< See git::content_digest().
+  std::string digest;                               ///< See git::content_digest().
+  std::shared_ptr<const git::PreparedIndex> index;  ///< With the changes staged.
 };
 
 /// Refuses by name any untracked file outside the scope that the plan's commands did not make.
@@ -38,6 +40,9 @@ Strings uncommitted_strays(Session& session, const Git& git, const ledger::Stage
 /// worktree's content, with a warning that names the culprit. Returns them as they were changed.
 git::FileCopies undo_rewrites(Session& session, const Git& git, const plan::Scope& scope,
                               const Oid& before, const Oid& now, std::string_view culprit);
+
+/// What is left of that content once exactly it has been committed.
+Content as_committed(const Content& content);
 
 /// read_content() after a commit. What its hooks have left outside the scope are by-products.
 Content content_after_hooks(Session& session, const Git& git, const ledger::StageRules& rules,

@@ -15,6 +15,7 @@
 #include "git/refs.hpp"
 #include "git/submodules.hpp"
 #include "git/worktree_registry.hpp"
+#include "hooks/health.hpp"
 #include "ledger/retired_copies.hpp"
 #include "stage/fix.hpp"
 #include "stage/leaving_worktree.hpp"
@@ -119,7 +120,9 @@ git::CommitResult commit(Session& session, const OpenStage& stage, const Content
                          const FinishOptions& options) {
   const auto& branch = stage.state.progress(stage.rules.stage).start.branch;
   const git::GitOperation operation(stage.git, git::locks_for_commit(stage.git.location(), branch));
-  git::stage_changes(operation.git(), content.changes);
+  if (!content.index || !content.index->install(stage.git)) {
+    git::stage_changes(operation.git(), content.changes);
+  }
   const auto attempt = [&](const std::string& message) {
     return git::commit_staged(operation.git(),
                               gate::with_trailers(stage.git, signed_off(session.workspace, message),
@@ -156,7 +159,11 @@ Content commit_work(Session& session, const OpenStage& stage, Content content,
     }
     check_work(session, stage, content.tree, options);
     const auto tested = ensure_receipt(session, stage, std::move(content)).content;
+    const bool may_rewrite = !hooks::has_only_gates(git.location(), session.workspace.config());
     auto result = commit(session, stage, tested, options);
+    if (!may_rewrite && result.ok() && is_committed(session, stage, tested)) {
+      return as_committed(tested);
+    }
     content = content_after_hooks(session, git, rules, tested);
     rewritten = session.workspace.repository().changed_paths(tested.tree, content.tree);
     if (!rewritten.empty() &&

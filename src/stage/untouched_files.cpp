@@ -3,6 +3,7 @@
 #include <set>
 
 #include "checks/command_env.hpp"
+#include "checks/worktree_notes.hpp"
 #include "git/file_copy.hpp"
 #include "git/index.hpp"
 #include "git/refs.hpp"
@@ -12,7 +13,7 @@ namespace okstra::stage {
 namespace {
 
 Path untouched_note(const Git& git) {
-  return git.location().git_dir / "okstra-untouched";
+  return git.location().git_dir / checks::holder_note::untouched;
 }
 
 /// Empty for what cannot be compared: a folder, a submodule or a huge file.

@@ -1,6 +1,5 @@
 #include "util/child.hpp"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/syscall.h>
@@ -75,7 +74,7 @@ pid_t spawn(const Process& process, Strings environment, int input, int output, 
 }
 
 Descriptor non_blocking(Descriptor descriptor) {
-  ::fcntl(descriptor.number(), F_SETFL, O_NONBLOCK);
+  descriptor.make_non_blocking();
   return descriptor;
 }
 

@@ -72,6 +72,16 @@ void Descriptor::sync() const {
   }
 }
 
+void Descriptor::make_non_blocking() const {
+  ::fcntl(number_, F_SETFL, O_NONBLOCK);
+}
+
+void Descriptor::drain() const {
+  std::array<char, 4096> discarded;
+  while (::read(number_, discarded.data(), discarded.size()) > 0) {
+  }
+}
+
 void Descriptor::close() {
   if (number_ >= 0) {
     ::close(std::exchange(number_, -1));

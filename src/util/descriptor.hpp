@@ -34,6 +34,10 @@ class Descriptor {
   [[nodiscard]] std::string read_all(std::size_t limit) const;
   void write_all(std::string_view bytes) const;
   void sync() const;
+  /// From now on no read or write waits.
+  void make_non_blocking() const;
+  /// Discards what a non-blocking one has to read.
+  void drain() const;
   void close();
 
  private:

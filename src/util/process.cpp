@@ -67,8 +67,9 @@ class Exchange {
  private:
   /// Returns whether the child has exited.
   bool step() {
-    const bool exited = send_and_wait(CancelScope::until_next_check(milliseconds_left()),
-                                      interruption_descriptor());
+    const bool exited = send_and_wait(
+        milliseconds_left(),
+        {interruption_descriptor(), process_.job.empty() ? -1 : CancelScope::descriptor()});
     throw_if_ended_early(process_);
     receive(child_.output, result_.out);
     receive(child_.errors, result_.err);
@@ -89,22 +90,23 @@ class Exchange {
     bool exited = false;
     while (!exited && !process_.dialogue->is_over() && result_.ending == Ending::exited &&
            waited.elapsed() < grace) {
-      exited = send_and_wait(static_cast<int>(cancellation_interval.count()), -1);
+      exited = send_and_wait(static_cast<int>(time_left(grace, waited).count()), {-1, -1});
       receive(child_.output, result_.out);
       receive(child_.errors, result_.err);
     }
   }
 
-  /// Until there is something to do, or `alarm` is readable. Returns whether the child has exited.
-  bool send_and_wait(int milliseconds, int alarm) {
+  /// Until there is something to do, or an alarm is readable. Returns whether the child has exited.
+  bool send_and_wait(int milliseconds, std::array<int, 2> alarms) {
     send();
-    std::array<pollfd, 5> events{
+    std::array<pollfd, 6> events{
         {{.fd = child_.ended.number(), .events = POLLIN},
          {.fd = unsent_.empty() ? -1 : child_.input.number(), .events = POLLOUT},
          {.fd = child_.output.number(), .events = POLLIN},
          {.fd = child_.errors.number(), .events = POLLIN},
-         {.fd = alarm, .events = POLLIN}}};
-    ::poll(events.data(), events.size(), milliseconds);
+         {.fd = alarms[0], .events = POLLIN},
+         {.fd = alarms[1], .events = POLLIN}}};
+    ::poll(events.data(), events.size(), std::max(milliseconds, 0));
     return events[0].revents != 0;
   }
 

@@ -5,6 +5,8 @@
 #include <exception>
 #include <functional>
 
+#include "util/descriptor.hpp"
+
 namespace okstra {
 
 /// Unwinds a thread after SIGINT, SIGTERM or SIGHUP. It is no Error, so that code which recovers
@@ -21,9 +23,6 @@ struct Cancelled : Interrupted {
   Cancelled() : Interrupted(SIGTERM) {}
 };
 
-/// How often a thread that waits asks its scopes.
-inline constexpr std::chrono::milliseconds cancellation_interval(100);
-
 /// While it lives, this thread's jobs and the two waits below end with Cancelled once `is_wanted`
 /// says so. Other processes, such as git, run to their end, so cleaning up works. Scopes nest.
 class CancelScope {
@@ -36,12 +35,18 @@ class CancelScope {
   /// Throws Cancelled if any scope of this thread wants it.
   static void check();
 
-  /// A time-out for poll(2), shortened to the next check if this thread has a scope.
-  static int until_next_check(int milliseconds);
+  /// Has the waiting threads ask their scopes again, which they do at no other time.
+  static void wake_all();
+
+  /// For poll(2): readable from wake_all() until this thread's next check(); -1 without a scope.
+  static int descriptor();
 
  private:
+  static const CancelScope* outermost();
+
   std::function<bool()> is_wanted_;
   const CancelScope* outer_;
+  Pipe wake_;  ///< Only a thread's outermost scope has one.
 };
 
 /// From now on those signals take effect only where a thread waits, as an Interrupted.

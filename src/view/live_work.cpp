@@ -1,5 +1,6 @@
 #include "view/live_work.hpp"
 
+#include "agents/worker_choice.hpp"
 #include "util/clock.hpp"
 #include "util/unicode.hpp"
 #include "view/results.hpp"
@@ -18,16 +19,12 @@ std::string stages_label(const Strings& stages) {
              : fmt::format("stage{} {}", stages.size() > 1 ? "s" : "", join(stages, ", "));
 }
 
-std::string worker_label(const ledger::Dispatched& dispatch) {
-  return dispatch.worker + (dispatch.model.empty() ? "" : "/" + dispatch.model);
-}
-
 /// "the implementer of stage 2 (claude/sonnet)"
 std::string dispatch_label(const ledger::Dispatched& dispatch) {
   return single_line(
       fmt::format("the {}{} ({})", dispatch.role,
                   dispatch.stages.empty() ? "" : " of " + stages_label(dispatch.stages),
-                  worker_label(dispatch)));
+                  agents::worker_label(dispatch)));
 }
 
 std::string spending_of(const app::LiveWorker& worker) {
@@ -116,12 +113,13 @@ std::string stopped_as_text(const app::Stopped& result) {
 
 Strings liveness_as_text(const app::Liveness& liveness) {
   auto rows = mapped(liveness.workers, [](const app::LiveWorker& worker) {
-    return Strings{stages_label(worker.dispatch.stages),
-                   worker.step,
-                   format_duration(worker.elapsed),
-                   fmt::format("{} {}", worker.dispatch.role, worker_label(worker.dispatch)),
-                   spending_of(worker),
-                   activity_of(worker)};
+    return Strings{
+        stages_label(worker.dispatch.stages),
+        worker.step,
+        format_duration(worker.elapsed),
+        fmt::format("{} {}", worker.dispatch.role, agents::worker_label(worker.dispatch)),
+        spending_of(worker),
+        activity_of(worker)};
   });
   for (const auto& stage : liveness.stages) {
     rows.push_back({stages_label({stage.id}), stage.step, format_duration(stage.elapsed)});

@@ -10,6 +10,7 @@
 #include <random>
 
 #include "run/live/stopping.hpp"
+#include "util/folder_watch.hpp"
 
 namespace okstra::run {
 namespace {
@@ -47,7 +48,7 @@ class Presence {
   Presence& operator=(const Presence&) = delete;
 
   ~Presence() {
-    ending_.set_value();
+    ending_.writer.close();
     listener_.wait();
     remove_quietly(stop_request(file_));
     remove_quietly(file_);
@@ -58,22 +59,27 @@ class Presence {
   }
 
  private:
-  void listen(const std::future<void>& ending) const {
-    while (ending.wait_for(cancellation_interval) == std::future_status::timeout) {
+  void listen() const {
+    const auto is_request = [](const Path& file) { return file.extension() == stop_extension; };
+    const FolderWatch watch(file_.parent_path());
+    do {
       if (is_there(stop_request(file_))) {
         has_stop_come = true;
         ::kill(::getpid(), SIGTERM);
         return;
       }
-    }
+      std::error_code unreadable;
+      if (std::any_of(fs::directory_iterator(file_.parent_path(), unreadable), {}, is_request)) {
+        CancelScope::wake_all();
+      }
+    } while (watch.wait(ending_.reader));
   }
 
   Path file_;
   Lock lock_;
   std::atomic<int> pieces_;
-  std::promise<void> ending_;
-  std::future<void> listener_ =
-      std::async(std::launch::async, &Presence::listen, this, ending_.get_future());
+  Pipe ending_ = Pipe::open();
+  std::future<void> listener_ = std::async(std::launch::async, &Presence::listen, this);
 };
 
 Presence& presence_in(Session& session) {

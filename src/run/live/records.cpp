@@ -34,7 +34,7 @@ Path live_folder(const Task& task) {
 }
 
 Path stop_request(const Path& file) {
-  return file.native() + ".stop";
+  return file.native() + std::string(stop_extension);
 }
 
 LiveState read_live(const Task& task) {

@@ -21,6 +21,7 @@ using WallTime = std::chrono::system_clock::time_point;
 
 inline constexpr std::string_view run_extension = ".run";
 inline constexpr std::string_view work_extension = ".work";
+inline constexpr std::string_view stop_extension = ".stop";
 
 /// A stage that a run drives, or a worker.
 struct LiveRecord {

@@ -2,9 +2,10 @@
 
 #include <sys/stat.h>
 
-#include "git/full_status.hpp"
+#include "git/discovery.hpp"
 #include "git/ignored_work.hpp"
 #include "git/status.hpp"
+#include "git/work_tree_scan.hpp"
 #include "git/worktree_registry.hpp"
 #include "ledger/retired_copies.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::size_t largest_copy = 32 * mebibyte;
 constexpr std::size_t most_files_in_ignored_folder = 1000;
+constexpr const char* folder_stamp = "folder";
 
 std::string stamp_of(const Path& file) {
   struct stat status{};
@@ -20,12 +22,48 @@ std::string stamp_of(const Path& file) {
     return "";
   }
   if (S_ISDIR(status.st_mode)) {
-    return "folder";
+    return folder_stamp;
   }
   std::error_code dangling;
   const auto written = fs::last_write_time(file, dangling).time_since_epoch().count();
   return fmt::format("{} {} {} {} {}", status.st_ino, status.st_mode, status.st_size,
                      status.st_ctime, static_cast<std::int64_t>(written));
+}
+
+/// Empty where they would not show every change that git sees: one inside a folder, unless that is
+/// left out or ignored as a whole.
+std::string status_stamps(const Git& git, const Strings& paths, const PathFilter& skip,
+                          const KnownStatus* earlier) {
+  const auto is_ignored = [&](const std::string& folder) {
+    return earlier != nullptr &&
+           std::ranges::any_of(earlier->status.entries, [&](const git::StatusEntry& entry) {
+             return entry.kind == git::StatusEntry::Kind::ignored && entry.path == folder + '/';
+           });
+  };
+  const auto head = git::read_head_file(git);
+  if (!head || head->commit.empty()) {
+    return "";
+  }
+  Strings stamps{head->branch.value_or(""), head->commit, stamp_of(git.index_file())};
+  for (const auto& path : paths) {
+    append(stamps, {path, stamp_of(git.location().top / path)});
+    if (stamps.back() == folder_stamp && !skip(path) && !is_ignored(path)) {
+      return "";
+    }
+  }
+  return join(stamps, {"\0", 1});
+}
+
+std::shared_ptr<const KnownStatus> current_status(const Git& git,
+                                                  const std::shared_ptr<const KnownStatus>& earlier,
+                                                  const PathFilter& skip) {
+  const auto paths = git::paths_for_status(git, git::Ignored::wanted);
+  auto stamps = paths ? status_stamps(git, *paths, skip, earlier.get()) : "";
+  if (earlier && !stamps.empty() && stamps == earlier->stamps) {
+    return earlier;
+  }
+  return std::make_shared<KnownStatus>(
+      KnownStatus{git::read_full_status(git, paths), std::move(stamps)});
 }
 
 class CheckoutReader {
@@ -120,9 +158,9 @@ FileState read_file_state(const Path& file, std::size_t limit) {
 CheckoutState read_checkout(const Git& git, const CheckoutState& earlier, const PathFilter& skip,
                             std::size_t& room) {
   CheckoutReader reader(git.location().top, earlier, skip, room);
-  const auto status = git::read_full_status(git);
-  reader.state = {status.branch, status.head};
-  reader.add_entries(status, git, "");
+  const auto known = current_status(git, earlier.known, skip);
+  reader.state = {.branch = known->status.branch, .head = known->status.head, .known = known};
+  reader.add_entries(known->status, git, "");
   // People mark a file as unchanged in order to keep their own edits in it.
   auto marked = git::marked_files(git);
   append(marked.skipped, marked.assumed_unchanged);

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "git/file_copy.hpp"
-#include "git/git.hpp"
+#include "git/full_status.hpp"
 
 namespace okstra::run {
 
@@ -22,18 +22,25 @@ struct FileState {
   std::shared_ptr<const git::FileCopy> copy;  ///< Null for what is too large, or is no file.
 };
 
+/// An answer of `git status`, which holds for as long as its stamps do.
+struct KnownStatus {
+  git::FullStatus status;
+  std::string stamps;  ///< Of HEAD, the index and the paths that git was asked about, or empty.
+};
+
 /// A checkout's HEAD, and its dirty, untracked and ignored files.
 struct CheckoutState {
   std::string branch;  ///< Empty when detached.
   Oid head;            ///< Empty when unborn.
   std::map<std::string, FileState> files;
+  std::shared_ptr<const KnownStatus> known;
 };
 
 /// Says which paths from the top to leave out.
 using PathFilter = std::function<bool(const std::string&)>;
 
-/// With one `git status`. It shares the copies of `earlier` whose files were not written since.
-/// Its copies are taken from `room`, in bytes.
+/// With at most one `git status`. It shares the copies of `earlier` whose files were not written
+/// since. Its copies are taken from `room`, in bytes.
 CheckoutState read_checkout(const Git& git, const CheckoutState& earlier, const PathFilter& skip,
                             std::size_t& room);
 

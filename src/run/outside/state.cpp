@@ -5,7 +5,6 @@
 
 #include "checks/worktrees.hpp"
 #include "git/history.hpp"
-#include "git/refs.hpp"
 #include "git/worktree_registry.hpp"
 #include "ledger/retired_copies.hpp"
 #include "run/position.hpp"
@@ -179,7 +178,7 @@ OutsideState read_outside(Session& session, const OutsideState& earlier,
   OutsideState state{.look = earlier.look + 1,
                      .settings = read_settings(git.location().common_dir, earlier.settings)};
   read_checkouts(session, earlier, state);
-  state.refs = git::local_refs(git);
+  state.refs = session.workspace.repository().local_refs();
   if (state.refs.erase("refs/stash") != 0) {
     read_stashes(git, earlier, own_branch, state);
   }
