@@ -5,12 +5,24 @@
 #include "handoff/branch.hpp"
 #include "handoff/choices.hpp"
 #include "prompts/task_folder.hpp"
+#include "util/regex.hpp"
 
 namespace okstra::app {
 namespace {
 
 Lifecycle ended_with(analysis::LatestReport report) {
   return {report.type, report.verdict, std::move(report)};
+}
+
+/// Only its path and its open items are wanted, and of every finished task. So it is parsed only
+/// if its table of questions is no longer the empty one that okstra wrote.
+std::optional<analysis::LatestReport> implementation_report_in(const Path& task_dir) {
+  static const Regex empty_table(R"(Clarification Items\n\n\|[^\n]*\n\|[-|]+\n\n## )");
+  const auto path = prompts::last_report(task_dir, prompts::implementation_type);
+  if (path && empty_table.occurs_in(read_file(*path))) {
+    return analysis::LatestReport{std::string(prompts::implementation_type), *path};
+  }
+  return analysis::latest_report(task_dir, prompts::implementation_type);
 }
 
 /// The step that ends a phase which has not ended well.
@@ -97,7 +109,7 @@ Lifecycle lifecycle_of_plan(const Path& task_dir, const Oid& verified) {
   }
   return {std::string(prompts::implementation_type),
           contracts::built_in_contracts().task(prompts::implementation_type).verdicts.front(),
-          analysis::latest_report(task_dir, prompts::implementation_type)};
+          implementation_report_in(task_dir)};
 }
 
 NextStep next_after_analysis(const Task& task, const analysis::LatestReport& report) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <arpa/inet.h>
+
 #include <charconv>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 #include "git/libgit2.hpp"
@@ -29,12 +32,11 @@ inline std::string_view take_until(std::string_view& rest, char terminator) {
   return piece;
 }
 
-inline std::uint32_t take_big_endian(std::string_view& rest, std::size_t width) {
+template <std::size_t Width>
+std::uint32_t take_big_endian(std::string_view& rest) {
   std::uint32_t number = 0;
-  for (const char byte : take(rest, width)) {
-    number = number << 8U | static_cast<unsigned char>(byte);
-  }
-  return number;
+  std::memcpy(&number, take(rest, Width).data(), Width);
+  return ntohl(number) >> (8 * (sizeof number - Width));
 }
 
 template <typename Number>

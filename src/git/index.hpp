@@ -6,42 +6,15 @@
 
 #include "git/staged.hpp"
 #include "git/status.hpp"
+#include "git/unstaged.hpp"
 
 namespace okstra::git {
 
 // The index and the work tree, through git itself. Lists of paths are relative to the top, and go
 // to git on its standard input, so any name and any number of them is safe.
 
-/// Where the work tree has left the index.
-struct Unstaged {
-  Strings untracked;
-  /// The tracked files that were changed or deleted; nothing if only staging can find them all.
-  std::optional<Strings> edited;
-
-  Strings left_out;  ///< Tracked files that are staged as HEAD has them, whatever is on the disk.
-
-  /// The topmost paths that the index lacks, ignored or not, if the search has come across them.
-  std::optional<Strings> others;
-
-  [[nodiscard]] bool is_nothing() const { return untracked.empty() && edited && edited->empty(); }
-};
-
-/// It sees an edit made within the second, and one to a file marked assume-unchanged.
-Unstaged find_unstaged(const Git& git);
-
-/// ignored_paths() without a search of its own, for a caller that has just found what is unstaged.
-/// `top_names` are names at the top of the work tree.
-Strings ignored_beside(const Git& git, const Unstaged& unstaged, const Strings& top_names = {});
-
-/// A hash of the index and of the files to stage: while it stays the same, so does content_tree().
-/// Empty where working that out again is the cheaper way, or the only one.
-std::string content_digest(const Git& git, const Unstaged& unstaged);
-
 /// Stages the edits, and those untracked files that the caller has left in the list.
 void stage_changes(const Git& git, const Unstaged& unstaged);
-
-/// The tree that stage_changes() would give, worked out in a private index.
-Oid content_tree(const Git& git, const Unstaged& unstaged);
 
 /// Gives the index and the tracked files, which are those of one commit, the content of another.
 void switch_tree(const Git& git, const Oid& from, const Oid& to);

@@ -46,11 +46,11 @@ std::uint32_t entry_mode_of(const struct stat& status) {
 
 /// Seven bits a byte. Each further byte also adds one, so that no number has two spellings.
 std::size_t take_offset(std::string_view& rest) {
-  auto byte = bytes::take_big_endian(rest, 1);
+  auto byte = bytes::take_big_endian<1>(rest);
   std::size_t number = byte & 0x7fU;
   while ((byte & 0x80U) != 0) {
     bytes::expect(number < UINT16_MAX);
-    byte = bytes::take_big_endian(rest, 1);
+    byte = bytes::take_big_endian<1>(rest);
     number = (number + 1) << 7U | (byte & 0x7fU);
   }
   return number;
@@ -61,8 +61,8 @@ std::size_t take_offset(std::string_view& rest) {
 IndexFile::IndexFile(const Path& path) {
   auto rest = map(path);
   bytes::expect(bytes::take(rest, 4) == "DIRC");
-  const auto version = bytes::take_big_endian(rest, 4);
-  const auto count = bytes::take_big_endian(rest, 4);
+  const auto version = bytes::take_big_endian<4>(rest);
+  const auto count = bytes::take_big_endian<4>(rest);
   bytes::expect(version >= 2 && version <= 4 && count <= rest.size() / smallest_entry);
   entries_.reserve(count);
   while (entries_.size() < count) {
@@ -71,7 +71,7 @@ IndexFile::IndexFile(const Path& path) {
   // The checksum ends the file. git itself leaves it to `fsck`.
   while (rest.size() != raw_oid_size) {
     const auto name = bytes::take(rest, 4);
-    const auto content = bytes::take(rest, bytes::take_big_endian(rest, 4));
+    const auto content = bytes::take(rest, bytes::take_big_endian<4>(rest));
     bytes::expect(name[0] >= 'A' && name[0] <= 'Z');  // Only such an extension may be ignored.
     if (name == "TREE") {
       read_known_trees(content);
@@ -94,7 +94,7 @@ bool IndexFile::vouches_for(const Entry& entry, const struct stat& status) const
   }
   auto rest = entry.status;
   const auto come_next = [&](auto... fields) {
-    return ((bytes::take_big_endian(rest, 4) == static_cast<std::uint32_t>(fields)) && ...);
+    return ((bytes::take_big_endian<4>(rest) == static_cast<std::uint32_t>(fields)) && ...);
   };
   const bool has_same_times =
       come_next(changed.tv_sec, changed.tv_nsec, modified.tv_sec, modified.tv_nsec);
@@ -125,10 +125,10 @@ void IndexFile::read_entry(std::string_view& rest, std::uint32_t version) {
   // Two times, the device, the inode, the mode, the owner, the group and the size.
   Entry entry{.status = bytes::take(rest, 40)};
   auto mode = entry.status.substr(24);
-  entry.mode = bytes::take_big_endian(mode, 4);
+  entry.mode = bytes::take_big_endian<4>(mode);
   entry.id = bytes::take(rest, raw_oid_size);
-  const auto flags = bytes::take_big_endian(rest, 2);
-  const auto more_flags = (flags & has_more_flags) == 0 ? 0 : bytes::take_big_endian(rest, 2);
+  const auto flags = bytes::take_big_endian<2>(rest);
+  const auto more_flags = (flags & has_more_flags) == 0 ? 0 : bytes::take_big_endian<2>(rest);
   bytes::expect((flags & conflict_stage) == 0 && (more_flags & ~skip_worktree) == 0);
   bytes::expect(is_entry_mode(entry.mode));
   may_hide_edits_ |= (flags & assume_unchanged) != 0 || (more_flags & skip_worktree) != 0;

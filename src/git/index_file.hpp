@@ -31,7 +31,7 @@ constexpr bool is_entry_mode(std::uint32_t mode) {
 class IndexFile {
  public:
   struct Entry {
-    std::string_view path;
+    std::string_view path;  ///< A zero byte follows it.
     RawOid id;
     std::uint32_t mode = 0;
     std::string_view status;  ///< What lstat(2) said when git last read the file, as it is stored.

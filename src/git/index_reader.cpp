@@ -165,6 +165,11 @@ Strings IndexReader::links() const {
   return links;
 }
 
+bool IndexReader::has_name_ending(std::string_view ending) const {
+  return std::ranges::any_of(index_.entries(),
+                             [&](const auto& entry) { return entry.path.ends_with(ending); });
+}
+
 Strings IndexReader::folders() const {
   Strings folders;
   std::string_view previous;

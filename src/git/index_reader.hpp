@@ -32,6 +32,7 @@ class IndexReader {
 
   [[nodiscard]] Strings folders() const;
   [[nodiscard]] Strings links() const;
+  [[nodiscard]] bool has_name_ending(std::string_view ending) const;
 
   /// Both take a path as tree_path() gives it. A submodule is no file.
   std::optional<std::string> read(const std::string& path);

@@ -24,4 +24,9 @@ class PreparedIndex {
   fs::file_time_type original_written_;
 };
 
+/// The tree that stage_changes() would give.
+inline Oid content_tree(const Git& git, const Unstaged& unstaged) {
+  return PreparedIndex(git, unstaged).tree();
+}
+
 }  // namespace okstra::git

@@ -205,6 +205,12 @@ Strings Staged::links() const {
   return links;
 }
 
+bool Staged::has_name_ending(std::string_view ending) const {
+  return index_ ? index_->has_name_ending(ending)
+                : std::ranges::any_of(files().list(""),
+                                      [&](const auto& path) { return path.ends_with(ending); });
+}
+
 Strings staged_paths(const Git& git, const Oid& against) {
   return Staged(git).paths(against);
 }

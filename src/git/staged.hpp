@@ -36,6 +36,7 @@ class Staged {
   [[nodiscard]] Strings folders() const;
   /// The symbolic links.
   [[nodiscard]] Strings links() const;
+  [[nodiscard]] bool has_name_ending(std::string_view ending) const;
 
  private:
   Git git_;

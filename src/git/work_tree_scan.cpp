@@ -98,7 +98,7 @@ class Scanner {
     path.pop_back();  // With the slash, a link would be followed.
     const auto opened = open_folder(path);
     for (const auto* const file : folder.files) {
-      if (!opened || is_touched(opened.get(), file->path.substr(folder.path.size()), *file)) {
+      if (!opened || is_touched(opened.get(), folder.path.size(), *file)) {
         add(scan_.touched, std::string(file->path));
       }
     }
@@ -117,9 +117,9 @@ class Scanner {
     }
   }
 
-  bool is_touched(DIR* folder, std::string_view name, const IndexFile::Entry& file) const {
+  bool is_touched(DIR* folder, std::size_t name_start, const IndexFile::Entry& file) const {
     struct stat status{};
-    if (::fstatat(::dirfd(folder), std::string(name).c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) {
+    if (::fstatat(::dirfd(folder), &file.path[name_start], &status, AT_SYMLINK_NOFOLLOW) != 0) {
       return true;
     }
     bytes::expect(!S_ISDIR(status.st_mode) || file.mode == submodule_mode);

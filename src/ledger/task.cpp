@@ -95,7 +95,9 @@ Branches Task::branches(const std::vector<LogRow>& rows) const {
 }
 
 bool Task::exists() const {
-  return fs::exists(log_path()) && !fs::is_empty(log_path());
+  std::error_code unknown;
+  const auto size = fs::file_size(log_path(), unknown);
+  return unknown ? fs::exists(log_path()) : size > 0;
 }
 
 Error Task::lost_log() const {
@@ -155,8 +157,8 @@ std::vector<Task> all_tasks(const Path& common_dir) {
   for (const auto& group : list_directory(tasks_dir(common_dir))) {
     for (const auto& folder : list_directory(group)) {
       const auto key = TaskKey::try_parse((group.filename() / folder.filename()).native());
-      if (key && Task(common_dir, *key).exists()) {
-        tasks.emplace_back(common_dir, *key);
+      if (key && !tasks.emplace_back(common_dir, *key).exists()) {
+        tasks.pop_back();
       }
     }
   }

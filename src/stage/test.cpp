@@ -59,7 +59,7 @@ TestRound run_round(Session& session, const OpenStage& stage, const checks::Comm
     note_untouched(git, before.changes.left_out);
   };
   auto unstaged =
-      noting_by_products(session, git, rules.scope, before.untracked, run_all, MadeBy::checks);
+      noting_by_products(session, git, rules.scope, before.as_found(), run_all, MadeBy::checks);
   round.after = content_with(session, git, rules, std::move(unstaged), before);
   if (note_changes(round.after.tree)) {
     round.after = read_content(session, git, rules);
@@ -108,7 +108,9 @@ Tested test_content(Session& session, const OpenStage& stage, const checks::Comm
         .hint("commit them in the submodule, or stash them there")
         .hint("if the build makes them: git config submodule.NAME.ignore dirty");
   }
-  git::check_out_skipped_files(git);
+  if (!before.changes.edited) {
+    git::check_out_skipped_files(git);
+  }
   auto round = run_round_or_void_receipt(session, stage, env, before, rewritten);
   if (!round.changed.empty()) {
     session.user->emit(events::ChecksRepeated{round.changed});
@@ -181,7 +183,7 @@ Tested test_stage(Session& session, const OpenStage& stage, git::FileCopies& rew
   const auto& [state, rules, git, blames_worker] = stage;
   const auto env = session.command_env(state, git, rules.stage);
   if (state.progress(rules.stage).needs_setup) {
-    noting_by_products(session, git, {rules.scope.patterns}, git::untracked_paths(git),
+    noting_by_products(session, git, {rules.scope.patterns}, {git::untracked_paths(git)},
                        [&] { checks::run_setup(env, state.plan); });
     session.record(ledger::Prepared{rules.stage});
   }

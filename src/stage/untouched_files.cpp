@@ -5,7 +5,7 @@
 #include "checks/command_env.hpp"
 #include "checks/worktree_notes.hpp"
 #include "git/file_copy.hpp"
-#include "git/index.hpp"
+#include "git/prepared_index.hpp"
 #include "git/refs.hpp"
 #include "util/hash.hpp"
 

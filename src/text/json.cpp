@@ -28,12 +28,13 @@ class JsonBuilder : public nlohmann::json_sax<Json> {
   bool number_float(number_float_t number, const string_t& /*text*/) override {
     return add(number);
   }
-  bool string(string_t& text) override { return add(std::move(text)); }
+  // These strings are the parser's buffer, which would have to grow again if it were moved from.
+  bool string(string_t& text) override { return add(text); }
   bool binary(binary_t& /*bytes*/) override { return false; }
   bool start_object(std::size_t /*size*/) override { return open(); }
   bool start_array(std::size_t /*size*/) override { return open(); }
   bool key(string_t& name) override {
-    open_.back().key = std::move(name);
+    open_.back().key = name;
     return true;
   }
   bool end_object() override { return add(Value::object(close().members)); }

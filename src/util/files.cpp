@@ -136,7 +136,7 @@ std::vector<Path> list_directory(const Path& path) {
     return {};
   }
   std::vector<Path> entries{fs::directory_iterator(path), fs::directory_iterator()};
-  std::ranges::sort(entries);
+  std::ranges::sort(entries, {}, [](const Path& entry) -> auto& { return entry.native(); });
   return entries;
 }
 

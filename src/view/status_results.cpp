@@ -76,7 +76,9 @@ Strings status_frame(const std::vector<app::TaskStatus>& statuses, FrameSize siz
 
 Exit print(Printer& out, const std::vector<app::TaskStatus>& result) {
   if (out.is_json()) {
-    return out.answer_json({{"tasks", Value::list(result, status_as_json)}});
+    Value::Map answer;  // Braces would copy the whole list.
+    answer.emplace_back("tasks", Value::list(result, status_as_json));
+    return out.answer_json(std::move(answer));
   }
   return out.answer(statuses_as_text(result));
 }

@@ -1,6 +1,6 @@
 #include "agents/acp/checkout_guard.hpp"
 
-#include "git/index.hpp"
+#include "git/prepared_index.hpp"
 #include "git/refs.hpp"
 #include "util/unicode.hpp"
 
