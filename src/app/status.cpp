@@ -1,9 +1,8 @@
 #include "app/status.hpp"
 
-#include <future>
-#include <span>
 #include <thread>
 
+#include "contracts/contract.hpp"
 #include "ledger/readiness.hpp"
 #include "ledger/result.hpp"
 #include "ledger/selection.hpp"
@@ -12,6 +11,7 @@
 #include "stage/base_movement.hpp"
 #include "stage/merged_work.hpp"
 #include "stage/verify.hpp"
+#include "util/parallel.hpp"
 
 namespace okstra::app {
 namespace {
@@ -106,14 +106,19 @@ void add_base_distance(Workspace& workspace, TaskStatus& status) {
   }
 }
 
-TaskStatus status_of(Workspace& workspace, const Task& task, stage::MergedWork& merged) {
-  TaskStatus status{task, task.load()};
+/// The part of a status that needs no git.
+void add_state(TaskStatus& status) {
+  status.state = status.task.load();
+  status.live = read_liveness(status.task, status.state);
+}
+
+void add_phase(Workspace& workspace, TaskStatus& status, stage::MergedWork& merged) {
+  const auto& task = status.task;
   const auto& state = status.state;
-  status.live = read_liveness(task, state);
   if (!state.approval) {
     status.lifecycle = lifecycle_before_approval(task.task_dir(state));
     status.next = next_before_approval(task, status.lifecycle);
-    return status;
+    return;
   }
   status.last_sync = team::last_sync(task);
   const auto unfinished = state.unfinished();
@@ -135,36 +140,39 @@ TaskStatus status_of(Workspace& workspace, const Task& task, stage::MergedWork& 
   } else {
     status.next = next_for_stages(task.key().text(), state, unfinished);
   }
-  return status;
 }
 
-std::vector<TaskStatus> read_in_turn(Workspace& workspace, std::span<const Task> tasks) {
-  stage::MergedWork merged(workspace);
-  std::vector<TaskStatus> statuses;
-  for (const auto& task : tasks) {
-    statuses.push_back(status_of(workspace, task, merged));
-  }
-  merged.save();
-  return statuses;
-}
-
-/// In the order of the tasks. Parsing their ledgers takes most of the time, so threads share them.
-std::vector<TaskStatus> statuses_of(Workspace& workspace, std::span<const Task> tasks) {
+/// Threads share the tasks. The ledgers are parsed while `meanwhile` waits for git.
+std::vector<TaskStatus> statuses_of(Workspace& workspace, const std::vector<Task>& tasks,
+                                    const std::function<void()>& meanwhile) {
   constexpr std::size_t fewest_for_a_thread = 8;
-  const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
-  const auto share = std::max(fewest_for_a_thread, (tasks.size() + cores - 1) / cores);
-  std::vector<std::future<std::vector<TaskStatus>>> helpers;
-  for (auto first = share; first < tasks.size(); first += share) {
-    workspace.config();  // It is read once for all of them.
-    const auto some = tasks.subspan(first, std::min(share, tasks.size() - first));
-    helpers.push_back(std::async(std::launch::async, [some, own = workspace.fork()]() mutable {
-      return read_in_turn(own, some);
-    }));
+  const auto threads = std::clamp<std::size_t>(tasks.size() / fewest_for_a_thread, 1,
+                                               std::max(std::thread::hardware_concurrency(), 1U));
+  auto statuses = mapped(tasks, [](const Task& task) { return TaskStatus{task}; });
+  for_each_in_parallel(1 + tasks.size(), threads, [&](std::size_t job) {
+    if (job > 0) {
+      add_state(statuses[job - 1]);
+      return;
+    }
+    meanwhile();
+    if (threads > 1) {
+      // Each thread would otherwise read the one for itself, and wait for the other.
+      workspace.config();
+      contracts::built_in_contracts();
+    }
+  });
+  std::vector<Workspace> others;
+  while (others.size() + 1 < threads) {
+    others.push_back(workspace.fork());
   }
-  auto statuses = read_in_turn(workspace, tasks.first(std::min(share, tasks.size())));
-  for (auto& helper : helpers) {
-    std::ranges::move(helper.get(), std::back_inserter(statuses));
-  }
+  for_each_in_parallel(threads, threads, [&](std::size_t share) {
+    auto& own = share == 0 ? workspace : others[share - 1];
+    stage::MergedWork merged(own);
+    for (auto index = share; index < statuses.size(); index += threads) {
+      add_phase(own, statuses[index], merged);
+    }
+    merged.save();
+  });
   return statuses;
 }
 
@@ -181,17 +189,21 @@ Oid last_result(Workspace& workspace, const Task& task, const TaskState& state) 
 
 TaskStatus read_status(Workspace& workspace, const Task& task) {
   stage::MergedWork merged(workspace);
-  return status_of(workspace, task, merged);
+  TaskStatus status{task};
+  add_state(status);
+  add_phase(workspace, status, merged);
+  return status;
 }
 
 std::vector<TaskStatus> show_status(Context& context, const StatusRequest& request) {
-  if (!request.is_repeat) {
-    context.warn_of_lapsed_gates();
-  }
   Workspace workspace(context.git());  // A repeat has to see the repository as it is now.
-  auto statuses = statuses_of(workspace, request.task.empty()
-                                             ? ledger::all_tasks(workspace.location().common_dir)
-                                             : std::vector{context.task(request.task)});
+  const auto tasks = request.task.empty() ? ledger::all_tasks(workspace.location().common_dir)
+                                          : std::vector{context.task(request.task)};
+  auto statuses = statuses_of(workspace, tasks, [&] {
+    if (!request.is_repeat) {
+      context.warn_of_lapsed_gates();
+    }
+  });
   if (!request.task.empty() && statuses.front().state.abandoned) {
     throw ledger::abandoned_task(statuses.front().state.abandoned.value());
   }

@@ -3,6 +3,8 @@
 #include <ranges>
 
 #include "git/history.hpp"
+#include "git/index_file.hpp"
+#include "git/libgit2.hpp"
 #include "util/regex.hpp"
 
 namespace okstra::git {
@@ -58,6 +60,16 @@ CommitResult commit_staged(const Git& git, const std::string& message) {
       git,
       {"-c", "maintenance.auto=false", "commit", "--quiet", "--cleanup=whitespace", "--file=-"},
       message);
+}
+
+CommitResult commit_without_refresh(const Git& git, const std::string& message) try {
+  const TemporaryDirectory scratch;
+  const auto marked = git.with_index(scratch.path() / "index");
+  write_file(marked.index_file(), IndexFile(git.index_file()).with_all_assumed_unchanged(),
+             FileKind::derived);
+  return commit_staged(marked, message);
+} catch (const libgit2::Unable&) {
+  return commit_staged(git, message);
 }
 
 CommitResult run_hook(const Git& git, const std::string& name, const Strings& arguments,

@@ -21,6 +21,10 @@ struct CommitResult {
 
 CommitResult commit_staged(const Git& git, const std::string& message);
 
+/// The same without git's own look at every file, which only brings the index's times up to date.
+/// Hooks get a copy of the index that hides all edits, so none may be one that stages or stashes.
+CommitResult commit_without_refresh(const Git& git, const std::string& message);
+
 /// Runs one hook, if it is there, in that folder or else at the top. A stash that it takes is put
 /// back: with no change to stash, a hook's `git stash; ...; git stash pop` pops the user's.
 CommitResult run_hook(const Git& git, const std::string& name, const Strings& arguments = {},

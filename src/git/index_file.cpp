@@ -103,6 +103,15 @@ bool IndexFile::vouches_for(const Entry& entry, const struct stat& status) const
                                      status.st_gid, status.st_size);
 }
 
+std::string IndexFile::with_all_assumed_unchanged() const {
+  std::string bytes(mapping_.get(), mapping_.get_deleter().size - raw_oid_size);
+  for (const auto& entry : entries_) {
+    auto& flags = bytes[static_cast<std::size_t>(entry.id.data() - mapping_.get()) + raw_oid_size];
+    flags = static_cast<char>(static_cast<unsigned char>(flags) | assume_unchanged >> 8U);
+  }
+  return bytes.append(raw_oid_size, '\0');  // No checksum, as under `index.skipHash`.
+}
+
 void IndexFile::Unmap::operator()(char* bytes) const {
   ::munmap(bytes, size);
 }

@@ -55,6 +55,9 @@ class IndexFile {
   /// under any setting, and compares times to the nanosecond.
   [[nodiscard]] bool vouches_for(const Entry& entry, const struct stat& status) const;
 
+  /// The bytes of the same index with every entry marked assume-unchanged.
+  [[nodiscard]] std::string with_all_assumed_unchanged() const;
+
  private:
   struct Unmap {
     std::size_t size;

@@ -54,6 +54,7 @@ Unstaged unstaged_among(const Git& git, WorkTreeScan scan) {
   auto unstaged = unstaged_of(git, std::move(untracked), std::move(edited));
   unstaged.others = std::move(scan.others);
   unstaged.ignored = std::move(ignored);
+  unstaged.may_be_stale = unstaged.edited != scan.touched;
   return unstaged;
 }
 

@@ -18,6 +18,7 @@ struct Unstaged {
   /// The topmost paths that the index lacks, ignored or not, if the search has come across them.
   std::optional<Strings> others;
   Strings ignored;  ///< What git has then found to be ignored. A whole folder ends in a slash.
+  bool may_be_stale = true;  ///< The index may have old times for a file that was not edited.
 
   [[nodiscard]] bool is_nothing() const { return untracked.empty() && edited && edited->empty(); }
 };

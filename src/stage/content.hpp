@@ -23,7 +23,10 @@ struct Content {
 
   /// As git::find_unstaged() gave it.
   [[nodiscard]] git::Unstaged as_found() const {
-    return {untracked, changes.edited, {}, changes.others, changes.ignored};
+    auto found = changes;
+    found.untracked = untracked;
+    found.left_out.clear();
+    return found;
   }
 };
 

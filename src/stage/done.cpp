@@ -117,16 +117,19 @@ bool is_committed(Session& session, const OpenStage& stage, const Content& conte
 /// Goes on to the next message for as long as the commit-msg hook refuses. If it refuses all, the
 /// result is that of the first.
 git::CommitResult commit(Session& session, const OpenStage& stage, const Content& content,
-                         const FinishOptions& options) {
+                         const FinishOptions& options, bool has_only_gates) {
   const auto& branch = stage.state.progress(stage.rules.stage).start.branch;
   const git::GitOperation operation(stage.git, git::locks_for_commit(stage.git.location(), branch));
   if (!content.index || !content.index->install(stage.git)) {
     git::stage_changes(operation.git(), content.changes);
   }
+  const auto commit_index = has_only_gates && !content.changes.may_be_stale
+                                ? git::commit_without_refresh
+                                : git::commit_staged;
   const auto attempt = [&](const std::string& message) {
-    return git::commit_staged(operation.git(),
-                              gate::with_trailers(stage.git, signed_off(session.workspace, message),
-                                                  {session.task.key(), stage.rules.stage}));
+    return commit_index(operation.git(),
+                        gate::with_trailers(stage.git, signed_off(session.workspace, message),
+                                            {session.task.key(), stage.rules.stage}));
   };
   auto first = attempt(options.message);
   if (first.hook != "commit-msg" || !options.other_messages) {
@@ -159,9 +162,9 @@ Content commit_work(Session& session, const OpenStage& stage, Content content,
     }
     check_work(session, stage, content.tree, options);
     const auto tested = ensure_receipt(session, stage, std::move(content)).content;
-    const bool may_rewrite = !hooks::has_only_gates(git.location(), session.workspace.config());
-    auto result = commit(session, stage, tested, options);
-    if (!may_rewrite && result.ok() && is_committed(session, stage, tested)) {
+    const bool has_only_gates = hooks::has_only_gates(git);
+    auto result = commit(session, stage, tested, options, has_only_gates);
+    if (has_only_gates && result.ok() && is_committed(session, stage, tested)) {
       return as_committed(tested);
     }
     content = content_after_hooks(session, git, rules, tested);
