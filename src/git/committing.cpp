@@ -53,13 +53,15 @@ void restore_stashes(const Git& git, const std::vector<ReflogEntry>& earlier) {
   }
 }
 
+CommitResult commit_with(const Git& git, Strings settings, const std::string& message) {
+  append(settings, {"-c", "maintenance.auto=false", "commit", "--quiet", "--cleanup=whitespace", "--file=-"});
+  return attempt_traced(git, settings, message);
+}
+
 }  // namespace
 
 CommitResult commit_staged(const Git& git, const std::string& message) {
-  return attempt_traced(
-      git,
-      {"-c", "maintenance.auto=false", "commit", "--quiet", "--cleanup=whitespace", "--file=-"},
-      message);
+  return commit_with(git, {}, message);
 }
 
 CommitResult commit_without_refresh(const Git& git, const std::string& message) try {
@@ -67,7 +69,8 @@ CommitResult commit_without_refresh(const Git& git, const std::string& message) 
   const auto marked = git.with_index(scratch.path() / "index");
   write_file(marked.index_file(), IndexFile(git.index_file()).with_all_assumed_unchanged(),
              FileKind::derived);
-  return commit_staged(marked, message);
+  // Preloading looks at marked files too.
+  return commit_with(marked, {"-c", "core.preloadIndex=false"}, message);
 } catch (const libgit2::Unable&) {
   return commit_staged(git, message);
 }
