@@ -118,6 +118,28 @@ def time_chain(lab: Lab, repository: Path, name: str, length: int) -> tuple[floa
     return wall, gaps
 
 
+def chain_by_git(repository: Path, length: int) -> Contender:
+    """The least that git itself can do for the same promises: no checks, hooks or reviews."""
+    script = f"""set -e
+        git worktree add --quiet --detach ../worktrees/work
+        cd ../worktrees/work
+        for number in $(seq {length}); do
+          echo work >$number.txt
+          git add -A
+          git -c core.hooksPath=/dev/null commit --quiet -m Work
+        done
+        git worktree add --quiet --detach ../verdict
+        ls ../verdict/*.txt
+        git worktree remove --force ../verdict"""
+    return Contender(
+        "git alone: two checkouts, the commits, a removal",
+        repository,
+        ["sh", "-c", script],
+        lambda out: len(out.split()) == length,
+        tidy=lambda: delete_worktrees(repository),
+    )
+
+
 def chain(lab: Lab, table: Table) -> None:
     files, length = lab.size.many_files, min(10, lab.size.graph_stages)
     repository = new_repository(lab, lab.emptied("chain"), sources(files))
@@ -131,9 +153,10 @@ def chain(lab: Lab, table: Table) -> None:
         lambda _: sum(1 for _ in plain.glob("src/*/*/*.txt")) == files,
         tidy=lambda: delete_worktrees(repository),
     )
-    checkouts, walls, starts = [], [], []
+    checkouts, by_hand, walls, starts = [], [], [], []
     for number in range(lab.rounds(3)):
         checkouts.append(run_once(lab, by_git).wall)
+        by_hand.append(run_once(lab, chain_by_git(repository, length)).wall)
         wall, gaps = time_chain(lab, repository, f"plan{number}", length)
         delete_worktrees(repository)
         walls.append(wall)
@@ -141,7 +164,8 @@ def chain(lab: Lab, table: Table) -> None:
     floor = Result(by_git.name, statistics.median(checkouts), None)
     start = Result("starting a later stage", statistics.median(starts), None)
     whole = Result("the whole run", statistics.median(walls), None)
+    least = Result(chain_by_git(repository, length).name, statistics.median(by_hand), None)
     title = f"a chain of {length} stages, {files:,} files, always in wall time"
-    table.show(title, floor, start, whole)
+    table.show(title, floor, start, least, whole)
     table.faster(start, floor, 10)
     table.no_slower(whole, floor, 4)

@@ -54,6 +54,13 @@ draft() {
   cat .okstra/tasks/do/*/pull-requests/result.md
 }
 
+test_publishing_without_a_remote_is_refused_before_any_call() {
+  project
+  expect 2 ask --quick 'Say hello' --yes --publish
+  assert_contains "$ERR" 'git remote add origin'
+  assert_equal "$(new_calls)" ''
+}
+
 test_quick_takes_two_calls_one_answer_and_the_projects_own_tests() {
   project
   expect 0 on_terminal 'Approve?' y -- git okstra 'do' --quick 'Say hello'

@@ -50,6 +50,20 @@ test_overwritten_and_deleted_files_are_named_and_kept() {
   assert_equal "$(git show "$(kept 'what was staged'):README.md")" staged
 }
 
+test_a_change_is_seen_after_many_looks_that_found_none() {
+  crew_with_plan '' 1 2:1 3:2 4:3 5:4
+  write .git/info/exclude private/
+  write private/key mine
+  touch README.md
+  meddle 'case $OKSTRA_STAGE in 2) echo "# Overwrite" >README.md ;; 3) echo x >private/key ;;
+    4) mkdir notes; touch notes/a ;; 5) touch notes/b ;; esac'
+  expect 0 git okstra run
+  assert_contains "$ERR" "stage 2 worked: 'README.md' in"
+  assert_contains "$ERR" "stage 3 worked: 'private/key' in"
+  assert_contains "$ERR" "stage 5 worked: 'notes/b' in"
+  assert_lacks "$ERR" 'stage 1 worked'
+}
+
 test_a_popped_stash_is_named_and_kept() {
   crew_with_plan '' 1
   write README.md mine

@@ -45,6 +45,14 @@ test_reviews_of_each_stage_and_proofs_draw_from_the_pool() {
   assert_equal "$(setups)" 2
 }
 
+test_a_program_that_a_stage_links_into_the_path_is_noticed_in_the_same_run() {
+  crew_with_plan '' 1 2:1
+  mkdir ~/bin
+  script <<<'implement() { work; [[ $OKSTRA_STAGE == 1 ]] || ln -s "$SANDBOX/repo/plan.md" ~/bin/txt; }'
+  PATH=$PATH:~/bin expect 0 git okstra run
+  assert_contains "${ERR%%"stage 2 'Part 2' is done"*}" 'PATH leads to'
+}
+
 test_the_setting_turns_it_off() {
   project '' 1 2:1
   git config okstra.reuseWorktrees false

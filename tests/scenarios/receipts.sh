@@ -41,6 +41,16 @@ test_a_run_that_changes_a_file_is_repeated_once() {
   assert_equal "$(find "$STATE/receipts" -type f | wc -l)" 1
 }
 
+test_a_hook_that_comes_while_the_tests_run_may_still_rewrite_files() {
+  write ~/hooks/pre-commit '#!/bin/sh' 'echo formatted >a && git add a'
+  chmod +x ~/hooks/pre-commit
+  approve_gated_plan '1;;a;echo >>~/runs run && git config core.hooksPath ~/hooks'
+  enter start
+  write a unformatted
+  expect 0 stage_done -m Work
+  assert_equal "$(runs) $(git show HEAD:a)$(git status --porcelain)" '2 formatted'
+}
+
 test_an_edit_during_the_tests_earns_no_receipt() {
   local tester
   write ~/check.sh 'grep -q good a || exit' 'touch ~/checked' \

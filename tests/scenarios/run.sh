@@ -311,4 +311,15 @@ test_bad_flags_are_refused_by_name() {
   assert_equal "$(stage_state 1)" ready
 }
 
+test_status_shows_a_question_that_was_added_to_the_report_of_a_finished_task() {
+  crew_with_plan '' 1
+  expect 0 git okstra run
+  expect 0 git okstra status --json
+  assert_equal "$(jq -c '.tasks[0].open_clarifications' <<<"$OUT")" '[]'
+  sed -i '/^|---|---|---|---|---|---|---|---|$/a | C-001 | - | decision | Ship it? | yes | none | open | |' \
+    "$(jq -r '.tasks[0].report' <<<"$OUT")"
+  expect 0 git okstra status
+  assert_contains "$OUT" 'Ship it?'
+}
+
 run_tests

@@ -153,7 +153,7 @@ test_an_unavailable_reviewer_model_falls_back_alone() {
   git config okstra.role.code-reviewer.model best
   script <<<'review() { [[ $OKSTRA_MODEL != best ]] || exit 69; blocks "$1"; }'
   expect 3 git okstra run
-  assert_contains "$ERR" 'okstra.role.code-reviewer.fallback'
+  assert_contains "$ERR" 'git config --add okstra.role.code-reviewer.fallback'
   git config okstra.role.code-reviewer.fallback good
   expect 0 git okstra run
   assert_equal "$(calls spec-reviewer) $(calls 'code-reviewer T1 good')" '1 1'

@@ -33,6 +33,13 @@ test_a_command_that_worked_before_it_failed_is_charged_whatever_it_says() {
   assert_equal "$(outcomes implementer)" 'failed 1 failed 2'
 }
 
+test_a_deletion_is_work_and_an_earlier_attempts_edits_are_not() {
+  crew_with_plan '' 1
+  git config okstra.worker.crew.command 'rm -f README.md; no-such-program'
+  expect 3 git okstra run
+  assert_equal "$(outcomes implementer)" 'failed 1 not-started 2'
+}
+
 test_an_agent_that_runs_out_of_time_after_its_model_spoke_is_charged() {
   crew_with_plan '' 1
   write ~/agent '#!/bin/sh' "echo '{\"type\":\"assistant\"}'" 'sleep 60'

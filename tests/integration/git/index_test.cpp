@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "git/prepared_index.hpp"
 #include "git/refs.hpp"
 #include "git/sample.hpp"
 #include "git/surroundings.hpp"

@@ -2,6 +2,7 @@
 #include "git/index.hpp"
 #include "git/merge.hpp"
 #include "git/patch.hpp"
+#include "git/prepared_index.hpp"
 #include "git/refs.hpp"
 #include "git/sample.hpp"
 #include "git/workspace.hpp"
@@ -105,6 +106,22 @@ TEST_CASE("a ref moves only from where it is expected") {
   CHECK(!failure_of([&] { repository->delete_ref(name, first); }).empty());
   repository->delete_ref(name, second);
   CHECK(repository->refs("refs/okstra/").empty());
+}
+
+TEST_CASE("the local refs are the branches, the tags and the stash, packed or loose") {
+  const auto backend = each_backend();
+  const Sample sample(backend.init_options);
+  const auto head = sample.commit("echo 1 >a");
+  sample.sh(
+      "git branch -M main; git branch x/packed; git tag -a -m Note v1; git pack-refs --all\n"
+      "git symbolic-ref refs/heads/alias refs/heads/main; git update-ref refs/okstra/other HEAD\n"
+      "echo 2 >a; git stash -q");
+  CHECK(sample.open(backend.name)->local_refs() ==
+        std::map<std::string, Oid>{{"refs/heads/alias", head},
+                                   {"refs/heads/main", head},
+                                   {"refs/heads/x/packed", head},
+                                   {"refs/stash", sample.sh("git rev-parse stash")},
+                                   {"refs/tags/v1", sample.sh("git rev-parse v1")}});
 }
 
 TEST_CASE("worktrees are added, filled, listed and forgotten") {
