@@ -69,15 +69,18 @@ Reply within_limits(Reply reply, const ProcessResult& result) {
 /// Tells afterwards whether a worker has edited, staged or committed anything.
 class TracesOfWork {
  public:
-  TracesOfWork(const Host& host, const Path& worktree)
-      : git_(Git::at(host, worktree)),
+  TracesOfWork(const Host& host, const Dispatch& dispatch)
+      : git_(Git::at(host, dispatch.directory)),
+        earlier_work_(dispatch.attempt > 1 ? git::uncommitted_paths(git_) : Strings()),
         index_written_(written_at(git_.index_file())),
         // Files get their times from a coarser clock than ours.
         began_(written_at(TemporaryDirectory().path())) {}
 
   [[nodiscard]] bool are_there() const {
+    const auto work = git::uncommitted_paths(git_);
     return written_at(git_.index_file()) != index_written_ ||
-           std::ranges::any_of(git::uncommitted_paths(git_), [&](const auto& path) {
+           !std::ranges::all_of(earlier_work_, [&](auto& path) { return contains(work, path); }) ||
+           std::ranges::any_of(work, [&](const auto& path) {
              return written_at(git_.location().top / path) >= began_;
            });
   }
@@ -91,6 +94,7 @@ class TracesOfWork {
   }
 
   Git git_;
+  Strings earlier_work_;  ///< Undoing it leaves no file with a new time.
   fs::file_time_type index_written_;
   fs::file_time_type began_;
 };
@@ -99,9 +103,8 @@ Reply ask_command(const Host& host, const Worker& worker, const Dispatch& dispat
                   Process process) {
   constexpr std::array shell_could_not_run{126, 127};
   process.arguments = shell_arguments(worker.command);
-  const auto traces = may_edit(dispatch.choice.role)
-                          ? std::optional(TracesOfWork(host, dispatch.directory))
-                          : std::nullopt;
+  const auto traces =
+      may_edit(dispatch.choice.role) ? std::optional(TracesOfWork(host, dispatch)) : std::nullopt;
   const auto result = run_alone(host, dispatch.sandbox, process);
   auto reply = result.ending == Ending::flooded ? Reply() : command_reply(result);
   if (contains(shell_could_not_run, result.exit_code) && trim(result.out).empty() &&

@@ -142,25 +142,24 @@ void add_phase(Workspace& workspace, TaskStatus& status, stage::MergedWork& merg
   }
 }
 
-/// Threads share the tasks. The ledgers are parsed while `meanwhile` waits for git.
+/// Threads share the tasks. They parse the ledgers while the `chores` wait for git.
 std::vector<TaskStatus> statuses_of(Workspace& workspace, const std::vector<Task>& tasks,
-                                    const std::function<void()>& meanwhile) {
+                                    std::vector<std::function<void()>> chores) {
   constexpr std::size_t fewest_for_a_thread = 8;
   const auto threads = std::clamp<std::size_t>(tasks.size() / fewest_for_a_thread, 1,
                                                std::max(std::thread::hardware_concurrency(), 1U));
+  if (threads > 1) {
+    // Every thread needs these next.
+    chores.emplace_back([&] { workspace.config(); });
+    chores.emplace_back(contracts::built_in_contracts);
+  }
   auto statuses = mapped(tasks, [](const Task& task) { return TaskStatus{task}; });
-  for_each_in_parallel(1 + tasks.size(), threads, [&](std::size_t job) {
-    if (job > 0) {
-      add_state(statuses[job - 1]);
-      return;
-    }
-    meanwhile();
-    if (threads > 1) {
-      // Each thread would otherwise read the one for itself, and wait for the other.
-      workspace.config();
-      contracts::built_in_contracts();
-    }
-  });
+  auto jobs = std::move(chores);
+  for (auto& status : statuses) {
+    jobs.emplace_back([&] { add_state(status); });
+  }
+  for_each_in_parallel(jobs.size(), threads, [&](std::size_t job) { jobs[job](); });
+
   std::vector<Workspace> others;
   while (others.size() + 1 < threads) {
     others.push_back(workspace.fork());
@@ -197,15 +196,20 @@ TaskStatus read_status(Workspace& workspace, const Task& task) {
 
 std::vector<TaskStatus> show_status(Context& context, const StatusRequest& request) {
   Workspace workspace(context.git());  // A repeat has to see the repository as it is now.
-  const auto tasks = request.task.empty() ? ledger::all_tasks(workspace.location().common_dir)
-                                          : std::vector{context.task(request.task)};
-  auto statuses = statuses_of(workspace, tasks, [&] {
+  const auto warn = [&] {
     if (!request.is_repeat) {
       context.warn_of_lapsed_gates();
     }
-  });
-  if (!request.task.empty() && statuses.front().state.abandoned) {
-    throw ledger::abandoned_task(statuses.front().state.abandoned.value());
+  };
+  std::vector<TaskStatus> statuses;
+  if (request.task.empty()) {
+    statuses = statuses_of(workspace, ledger::all_tasks(workspace.location().common_dir), {warn});
+  } else {
+    warn();
+    statuses = statuses_of(workspace, {context.task(request.task)}, {});
+    if (const auto& abandoned = statuses.front().state.abandoned) {
+      throw ledger::abandoned_task(*abandoned);
+    }
   }
   std::erase_if(statuses, [](const auto& status) { return status.state.abandoned.has_value(); });
   for (auto& status : statuses) {

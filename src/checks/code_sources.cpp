@@ -2,13 +2,10 @@
 
 #include <unistd.h>
 
-#include <map>
-#include <mutex>
 #include <set>
 
 #include "checks/mentions.hpp"
 #include "git/paths.hpp"
-#include "util/link_resolver.hpp"
 #include "util/regex.hpp"
 
 namespace okstra::checks {
@@ -51,25 +48,6 @@ void add_packages(const std::string& what, const Path& folder, CodeSources& sour
       }
     }
   }
-}
-
-/// A PATH may hold thousands of links, which a run would otherwise follow again for every stage.
-void add_programs(const Path& folder, CodeSources& sources) {
-  static std::mutex mutex;
-  static std::map<Path, std::pair<fs::file_time_type, CodeSources>> known;
-  const std::scoped_lock lock(mutex);
-  auto& [known_at, programs] = known[folder];
-  std::error_code missing;
-  if (const auto written = fs::last_write_time(folder, missing); written != known_at) {
-    programs.clear();
-    add_packages("PATH", folder, programs);
-    LinkResolver links;
-    for (auto& program : programs) {
-      program.folder = links.folder_at(program.path);
-    }
-    known_at = written;
-  }
-  append(sources, programs);
 }
 
 void add_python_prefix(const std::string& what, const Path& prefix, CodeSources& sources) {
@@ -139,8 +117,6 @@ std::vector<CodeSource> sources_in_environment(const Host& host, const Variables
       }
       if (name == "VIRTUAL_ENV" || name == "CONDA_PREFIX") {
         add_python_prefix(name, path, sources);
-      } else if (name == "PATH") {
-        add_programs(path, sources);
       } else if (searched) {
         add_packages(name, path, sources);
       }

@@ -10,8 +10,7 @@ namespace okstra::checks {
 struct CodeSource {
   std::string what;  ///< What leads there, as a message's subject: "PYTHONPATH", "the link 'lib'".
   Path path;
-  std::string name;    ///< If set, it matters only to a check that mentions this word.
-  std::string folder;  ///< If set, what LinkResolver::folder_at() gives for the path.
+  std::string name;  ///< If set, it matters only to a check that mentions this word.
 };
 
 /// Those that the variables lead to, and the editable installs and links that are found there.

@@ -1,7 +1,5 @@
 #include "checks/commit_checks.hpp"
 
-#include <utility>
-
 #include "checks/foreign_code.hpp"
 #include "checks/mentions.hpp"
 #include "checks/no_tests.hpp"
@@ -91,11 +89,11 @@ Strings CommitChecks::warnings() {
 
 ledger::CommandRun CommitChecks::run(const CommandEnv& env, const std::string& command,
                                      std::string_view kind) try {
-  const auto before = std::exchange(last_seen_, {});
+  last_seen_ = {};
   auto passed = run_command(env, command, kind);
   append_new(warnings_, no_test_warnings({passed}));
   const auto& git = checkout_.git();
-  auto unstaged = git::find_unstaged(git, before);
+  auto unstaged = git::find_unstaged(git);
   const bool was_intact = is_intact(unstaged);
   if (const auto changed = was_intact ? Strings() : git::reset_tracked_files(git, commit_.id);
       !changed.empty()) {

@@ -21,11 +21,9 @@ class OtherCheckouts {
  public:
   OtherCheckouts(Workspace& workspace, Path own) : workspace_(workspace), own_(std::move(own)) {}
 
-  /// Where its path really leads, if that is such code.
-  std::optional<Path> reached_by(const CodeSource& source) {
-    const auto& path = source.path;
-    const auto folder = source.folder.empty() ? links_.folder_at(path) : source.folder;
-    if (!folder.empty() && !holds(folder)) {
+  /// Where the path really leads, if that is such code.
+  std::optional<Path> reached_by(const Path& path) {
+    if (const auto folder = links_.folder_at(path); !folder.empty() && !holds(folder)) {
       return std::nullopt;
     }
     std::error_code unreadable;
@@ -95,7 +93,7 @@ Strings warnings_for(Workspace& workspace, const Path& worktree, const Strings& 
   std::set<std::string> named;
   Strings warnings;
   for (const auto& source : sources) {
-    const auto place = named.contains(source.what) ? std::nullopt : others.reached_by(source);
+    const auto place = named.contains(source.what) ? std::nullopt : others.reached_by(source.path);
     if (place && (source.name.empty() || is_mentioned(source.name))) {
       named.insert(source.what);
       warnings.push_back(fmt::format(

@@ -54,7 +54,8 @@ void restore_stashes(const Git& git, const std::vector<ReflogEntry>& earlier) {
 }
 
 CommitResult commit_with(const Git& git, Strings settings, const std::string& message) {
-  append(settings, {"-c", "maintenance.auto=false", "commit", "--quiet", "--cleanup=whitespace", "--file=-"});
+  append(settings,
+         {"-c", "maintenance.auto=false", "commit", "--quiet", "--cleanup=whitespace", "--file=-"});
   return attempt_traced(git, settings, message);
 }
 

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <ranges>
+#include <set>
 
 #include "git/git.hpp"
 
@@ -14,7 +16,7 @@ std::string canonical_key(std::string_view key) {
          ascii_lower(key.substr(last));
 }
 
-Config::Config(const Git& git) : host_(git.host()) {
+Config::Config(const Git& git) : host_(git.host()), top_(git.location().top) {
   const auto fields = split(git.output({"config", "--list", "--show-origin", "-z"}), '\0');
   for (std::size_t i = 1; i < fields.size(); i += 2) {
     const auto& entry = fields[i];
@@ -24,6 +26,27 @@ Config::Config(const Git& git) : host_(git.host()) {
                                                                      : entry.substr(end + 1));
     origins_[entry.substr(0, end)] = fields[i - 1];
   }
+}
+
+bool Config::still_holds() const {
+  // Files get their times from a coarser clock than ours.
+  const auto limit = read_at_ - std::chrono::milliseconds(20);
+  const Path home = host_.variable("HOME");
+  const Path config_home = host_.find_variable("XDG_CONFIG_HOME").value_or(home / ".config");
+  std::set<Path> sources;
+  for (const auto& origin : std::views::values(origins_)) {
+    if (origin.starts_with("file:")) {
+      sources.insert(top_ / origin.substr(origin.find(':') + 1));
+    }
+  }
+  const auto is_old = [&](const Path& file) {
+    std::error_code missing;
+    const auto written = fs::last_write_time(file, missing);
+    return missing ? !sources.contains(file) : written < limit;
+  };
+  return keys_under("include").empty() && !get("extensions.worktreeConfig") &&
+         std::ranges::all_of(sources, is_old) && is_old(home / ".gitconfig") &&
+         is_old(config_home / "git/config");
 }
 
 Strings Config::all(std::string_view key) const {

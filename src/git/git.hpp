@@ -108,8 +108,14 @@ class Config {
   /// The names between `prefix` and the last dot: ("okstra.worker") gives the workers.
   [[nodiscard]] Strings subsections(std::string_view prefix) const;
 
+  /// Whether every worktree is sure to have just these settings now: no file of them has been
+  /// written since, and none includes another.
+  [[nodiscard]] bool still_holds() const;
+
  private:
   Host host_;
+  Path top_;
+  fs::file_time_type read_at_ = fs::file_time_type::clock::now();
   std::map<std::string, Strings, std::less<>> values_;
   std::map<std::string, std::string, std::less<>> origins_;
 };

@@ -297,6 +297,11 @@ class LibraryRepository final : public CommandRepository {
   }
 
   std::map<std::string, Oid> local_refs() override try {
+    const auto packed_at = [&] {
+      std::error_code missing;
+      return fs::last_write_time(git().location().common_dir / "packed-refs", missing);
+    };
+    const auto before = packed_at();
     std::map<std::string, Oid> found;
     for (const auto* pattern : {"refs/heads/*", "refs/tags/*"}) {
       add_refs(library(), pattern, found);
@@ -304,7 +309,8 @@ class LibraryRepository final : public CommandRepository {
     if (const auto stash = find_ref(library(), "refs/stash")) {
       found.emplace("refs/stash", git_oid_tostr_s(&*stash));
     }
-    return found;
+    // libgit2 misses the refs that `git gc` packs while it reads.
+    return packed_at() == before ? found : CommandRepository::local_refs();
   } catch (const Unable&) {
     return CommandRepository::local_refs();
   }

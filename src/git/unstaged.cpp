@@ -58,36 +58,16 @@ Unstaged unstaged_among(const Git& git, WorkTreeScan scan) {
   return unstaged;
 }
 
-bool is_folder(const Git& git, const std::string& path) {
-  return has_any(git, {path}, fs::file_type::directory);
-}
-
 bool is_known_to_be_ignored(const Git& git, const Unstaged& found, const std::string& path) {
-  return contains(found.ignored, is_folder(git, path) ? path + '/' : path) ||
+  return contains(found.ignored, path) || contains(found.ignored, path + '/') ||
          ignores_itself(git.location().top / path);
-}
-
-/// Whether git has sorted these very paths before, and none of them can hide something new.
-bool is_as_earlier(const Git& git, const WorkTreeScan& scan, const Unstaged& earlier) {
-  const auto is_plain_file = [&](const std::string& path) {
-    return !is_folder(git, path) && Path(path).filename() != ".gitignore";
-  };
-  const auto is_sorted = [&](const std::string& path) {
-    return contains(earlier.untracked, path) ? is_plain_file(path)
-                                             : Path(path).filename() != ".gitignore" &&
-                                                   is_known_to_be_ignored(git, earlier, path);
-  };
-  return earlier.others == scan.others && earlier.edited == scan.touched &&
-         std::ranges::all_of(scan.touched, is_plain_file) &&
-         std::ranges::all_of(scan.others, is_sorted) &&
-         std::ranges::includes(scan.others, earlier.untracked);
 }
 
 }  // namespace
 
-Unstaged find_unstaged(const Git& git, const Unstaged& earlier) {
+Unstaged find_unstaged(const Git& git) {
   if (auto scan = scan_work_tree(git)) {
-    return is_as_earlier(git, *scan, earlier) ? earlier : unstaged_among(git, std::move(*scan));
+    return unstaged_among(git, std::move(*scan));
   }
   // `ls-files` looks through a folder that has become a link, and finds its files unchanged.
   if (const Staged staged(git);

@@ -24,8 +24,7 @@ struct Unstaged {
 };
 
 /// It sees an edit made within the second, and one to a file marked assume-unchanged.
-/// What was found `earlier` may spare it a question to git.
-Unstaged find_unstaged(const Git& git, const Unstaged& earlier = {});
+Unstaged find_unstaged(const Git& git);
 
 /// ignored_paths() without a search of its own, for a caller that has just found what is unstaged.
 /// `top_names` are names at the top of the work tree.

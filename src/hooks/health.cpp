@@ -177,17 +177,14 @@ std::optional<std::string> hook_lapse(const Git& worktree) {
   return hook_trouble(worktree);
 }
 
-bool has_only_gates(const Git& worktree) {
-  const HookFolder folder(worktree.location().common_dir / "hooks");
-  if (std::ranges::any_of(all_hook_names(), [&](const auto& hook) {
-        const auto file = folder.path() / hook;
-        return is_executable(folder.kept() / hook) ||
-               (is_executable(file) && !is_intact_shim(file));
-      })) {
-    return false;
-  }
-  const Config config(worktree);
-  return !config.get("core.hooksPath") && config.subsections("hook").empty();
+bool has_only_gates(const Location& location, const Config& config) {
+  const HookFolder folder(location.common_dir / "hooks");
+  const auto is_someone_elses = [&](const std::string& hook) {
+    const auto file = folder.path() / hook;
+    return is_executable(folder.kept() / hook) || (is_executable(file) && !is_intact_shim(file));
+  };
+  return !config.get("core.hooksPath") && config.subsections("hook").empty() &&
+         std::ranges::none_of(all_hook_names(), is_someone_elses);
 }
 
 std::vector<HookReport> report_hooks(const Git& git) {

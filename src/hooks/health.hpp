@@ -12,9 +12,8 @@ std::optional<std::string> hook_trouble(const Git& worktree);
 /// repository, which costs only the other worktrees their hooks.
 std::optional<std::string> hook_lapse(const Git& worktree);
 
-/// Whether git can run no hook but okstra's own, which change no file. It reads the configuration
-/// anew, since a setup or a worker may have just installed a hook manager.
-bool has_only_gates(const Git& worktree);
+/// Whether git can run no hook but okstra's own, which change no file.
+bool has_only_gates(const Location& location, const Config& config);
 
 /// A hook that git 2.54 and later run from `hook.<name>.command`, before the one in the folder.
 struct ConfiguredHook {

@@ -204,11 +204,11 @@ Content content_after_hooks(Session& session, const Git& git, const ledger::Stag
 }
 
 git::Unstaged noting_by_products(Session& session, const Git& git, const plan::Scope& scope,
-                                 const git::Unstaged& before, const std::function<void()>& action,
+                                 const Strings& untracked, const std::function<void()>& action,
                                  MadeBy maker) {
   const auto lock = Lock::acquire(run_lock(git));
   close_abandoned_note(session, git, scope);
-  write_file(run_note(git), join(before.untracked, {"\0", 1}), FileKind::derived);
+  write_file(run_note(git), join(untracked, {"\0", 1}), FileKind::derived);
   const auto changed = [&] {
     return maker == MadeBy::setup ? changed_files(session.workspace, git) : Strings();
   };
@@ -218,7 +218,7 @@ git::Unstaged noting_by_products(Session& session, const Git& git, const plan::S
   const auto take_stock = [&] {
     note_untouched(git,
                    filtered(changed(), [&](const auto& path) { return !contains(edited, path); }));
-    auto after = git::find_unstaged(git, before);
+    auto after = git::find_unstaged(git);
     auto made = strays_since_note(git, scope, after.untracked);
     close_note(session, git, made);
     if (maker == MadeBy::checks && !made.empty()) {
@@ -261,7 +261,7 @@ HiddenByProducts::~HiddenByProducts() {
 }
 
 git::Unstaged HiddenByProducts::hide_new(const plan::Scope& scope) {
-  auto unstaged = git::find_unstaged(git_, content_.as_found());
+  auto unstaged = git::find_unstaged(git_);
   unstaged.left_out = content_.changes.left_out;
   std::erase_if(unstaged.untracked, [&](const auto& path) {
     const bool is_new = !std::ranges::binary_search(content_.untracked, path) &&

@@ -19,15 +19,7 @@ struct Content {
       changes;        ///< What staging it takes. By-products and untouched files are no part of it.
   Strings untracked;  ///< By-products too.
   std::string digest;                               ///< See git::content_digest().
-  std::shared_ptr<const git::PreparedIndex> index;  ///< With the changes staged.
-
-  /// As git::find_unstaged() gave it.
-  [[nodiscard]] git::Unstaged as_found() const {
-    auto found = changes;
-    found.untracked = untracked;
-    found.left_out.clear();
-    return found;
-  }
+  std::shared_ptr<const git::PreparedIndex> index;  ///< With the changes staged, if it has any.
 };
 
 /// Refuses by name any untracked file outside the scope that the plan's commands did not make.
@@ -67,10 +59,10 @@ void note_killed_run(Session& session, const Git& git, const plan::Scope& scope)
 
 /// Runs the plan's commands through `action`, one such run at a time in a worktree. The by-products
 /// that they leave, pass or fail, are remembered and named in a warning. The tracked files that a
-/// setup changes stay untouched ones. It takes what is unstaged before, or at least what is
-/// untracked, and returns what is after.
+/// setup changes stay untouched ones. It takes the untracked files as they are before, and returns
+/// what is unstaged after.
 git::Unstaged noting_by_products(Session& session, const Git& git, const plan::Scope& scope,
-                                 const git::Unstaged& before, const std::function<void()>& action,
+                                 const Strings& untracked, const std::function<void()>& action,
                                  MadeBy maker = MadeBy::setup);
 
 /// Keeps the by-products of checks out of a worktree while it lives, so that no check can pass on a

@@ -114,18 +114,28 @@ bool is_committed(Session& session, const OpenStage& stage, const Content& conte
   return content.tree == head_of(session, stage).tree && git::merge_heads(stage.git).empty();
 }
 
+/// Whether committing can neither change a file nor keep a person waiting, who might. It takes
+/// another tool's hook, a merge's stash, or a signature for that.
+bool is_plain_commit(Session& session, const Git& git) {
+  // A setup or a worker may just have installed a hook manager.
+  const auto& known = session.workspace.config();
+  const auto config = known.still_holds() ? known : Config(git);
+  return git.is_ordinary() && !fs::exists(git.location().git_dir / "MERGE_AUTOSTASH") &&
+         git::users_authorship(config) != git::Authorship::signer &&
+         hooks::has_only_gates(git.location(), config);
+}
+
 /// Goes on to the next message for as long as the commit-msg hook refuses. If it refuses all, the
 /// result is that of the first.
 git::CommitResult commit(Session& session, const OpenStage& stage, const Content& content,
-                         const FinishOptions& options, bool has_only_gates) {
+                         const FinishOptions& options, bool is_plain) {
   const auto& branch = stage.state.progress(stage.rules.stage).start.branch;
   const git::GitOperation operation(stage.git, git::locks_for_commit(stage.git.location(), branch));
   if (!content.index || !content.index->install(stage.git)) {
     git::stage_changes(operation.git(), content.changes);
   }
-  const auto commit_index = has_only_gates && !content.changes.may_be_stale
-                                ? git::commit_without_refresh
-                                : git::commit_staged;
+  const auto commit_index =
+      is_plain && !content.changes.may_be_stale ? git::commit_without_refresh : git::commit_staged;
   const auto attempt = [&](const std::string& message) {
     return commit_index(operation.git(),
                         gate::with_trailers(stage.git, signed_off(session.workspace, message),
@@ -162,9 +172,9 @@ Content commit_work(Session& session, const OpenStage& stage, Content content,
     }
     check_work(session, stage, content.tree, options);
     const auto tested = ensure_receipt(session, stage, std::move(content)).content;
-    const bool has_only_gates = hooks::has_only_gates(git);
-    auto result = commit(session, stage, tested, options, has_only_gates);
-    if (has_only_gates && result.ok() && is_committed(session, stage, tested)) {
+    const bool is_plain = is_plain_commit(session, git);
+    auto result = commit(session, stage, tested, options, is_plain);
+    if (is_plain && result.ok() && is_committed(session, stage, tested)) {
       return as_committed(tested);
     }
     content = content_after_hooks(session, git, rules, tested);

@@ -23,7 +23,7 @@ void run_opening_commands(Session& session, const TaskState& state, const Stage&
   end_job(env.job());  // A start that was killed may have left them running.
   const plan::Scope listed{plan::scope_of(stage, state.plan).patterns};
   try {
-    noting_by_products(session, git, listed, {git::untracked_paths(git)}, [&] {
+    noting_by_products(session, git, listed, git::untracked_paths(git), [&] {
       checks::ensure_setup(session.workspace, env, state.plan);
       // They describe the stage before its work, and may well fail after some of it.
       if (!state.progress(stage.id).was_prepared) {

@@ -59,7 +59,7 @@ TestRound run_round(Session& session, const OpenStage& stage, const checks::Comm
     note_untouched(git, before.changes.left_out);
   };
   auto unstaged =
-      noting_by_products(session, git, rules.scope, before.as_found(), run_all, MadeBy::checks);
+      noting_by_products(session, git, rules.scope, before.untracked, run_all, MadeBy::checks);
   round.after = content_with(session, git, rules, std::move(unstaged), before);
   if (note_changes(round.after.tree)) {
     round.after = read_content(session, git, rules);
@@ -183,7 +183,7 @@ Tested test_stage(Session& session, const OpenStage& stage, git::FileCopies& rew
   const auto& [state, rules, git, blames_worker] = stage;
   const auto env = session.command_env(state, git, rules.stage);
   if (state.progress(rules.stage).needs_setup) {
-    noting_by_products(session, git, {rules.scope.patterns}, {git::untracked_paths(git)},
+    noting_by_products(session, git, {rules.scope.patterns}, git::untracked_paths(git),
                        [&] { checks::run_setup(env, state.plan); });
     session.record(ledger::Prepared{rules.stage});
   }

@@ -26,6 +26,7 @@ def small_project(lab: Lab, name: str, reuse: str) -> Path:
     repository = new_repository(lab, lab.emptied(name), sources(lab.size.few_files // 10) | files)
     add_worker(lab, repository)
     lab.git(repository, "config", "okstra.reuseWorktrees", reuse)
+    settle_index(lab, repository)
     return repository
 
 

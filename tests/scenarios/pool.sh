@@ -48,7 +48,9 @@ test_reviews_of_each_stage_and_proofs_draw_from_the_pool() {
 test_a_program_that_a_stage_links_into_the_path_is_noticed_in_the_same_run() {
   crew_with_plan '' 1 2:1
   mkdir ~/bin
-  script <<<'implement() { work; [[ $OKSTRA_STAGE == 1 ]] || ln -s "$SANDBOX/repo/plan.md" ~/bin/txt; }'
+  ln -s /usr ~/current
+  ln -s ~/current/plan.md ~/bin/txt
+  script <<<'implement() { work; [[ $OKSTRA_STAGE == 1 ]] || ln -sfn "$SANDBOX/repo" ~/current; }'
   PATH=$PATH:~/bin expect 0 git okstra run
   assert_contains "${ERR%%"stage 2 'Part 2' is done"*}" 'PATH leads to'
 }

@@ -51,6 +51,43 @@ test_a_hook_that_comes_while_the_tests_run_may_still_rewrite_files() {
   assert_equal "$(runs) $(git show HEAD:a)$(git status --porcelain)" '2 formatted'
 }
 
+test_the_stash_that_a_merges_commit_brings_back_is_tested_and_committed() {
+  approve_gated_plan '1;;a,b'
+  git switch -q -c side
+  commit_file a theirs
+  git switch -q main
+  enter start
+  commit_file b first
+  write b stashed
+  git merge -q --autostash --no-commit side
+  expect 0 stage_done -m Work
+  assert_equal "$(git show HEAD:b)$(git status --porcelain)" stashed
+}
+
+test_an_edit_while_the_commit_is_signed_is_tested_and_committed() {
+  ssh-keygen -q -t ed25519 -N '' -f ~/key
+  approve_gated_plan '1;;a'
+  enter start
+  write ~/sign '#!/bin/sh' "echo later >'$PWD/a'" 'exec ssh-keygen "$@"'
+  chmod +x ~/sign
+  git config gpg.format ssh
+  git config gpg.ssh.program ~/sign
+  git config user.signingKey ~/key
+  git config commit.gpgSign true
+  write a first
+  expect 0 stage_done -m Work
+  assert_equal "$(git show HEAD:a)$(git status --porcelain)" later
+}
+
+test_a_file_that_is_ignored_while_the_tests_run_is_not_committed() {
+  approve_gated_plan "1;;**;echo secret >>$SANDBOX/repo/.git/info/exclude"
+  enter start
+  write a work
+  write secret mine
+  expect 0 stage_done -m Work
+  assert_equal "$(git show --name-only --format=)" a
+}
+
 test_an_edit_during_the_tests_earns_no_receipt() {
   local tester
   write ~/check.sh 'grep -q good a || exit' 'touch ~/checked' \

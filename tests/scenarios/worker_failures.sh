@@ -40,6 +40,13 @@ test_a_deletion_is_work_and_an_earlier_attempts_edits_are_not() {
   assert_equal "$(outcomes implementer)" 'failed 1 not-started 2'
 }
 
+test_undoing_an_earlier_attempt_is_work() {
+  crew_with_plan '' 1
+  git config okstra.worker.crew.command 'rm 1.txt || touch 1.txt; no-such-program'
+  expect 3 git okstra run
+  assert_equal "$(outcomes implementer)" 'failed 1 failed 2'
+}
+
 test_an_agent_that_runs_out_of_time_after_its_model_spoke_is_charged() {
   crew_with_plan '' 1
   write ~/agent '#!/bin/sh' "echo '{\"type\":\"assistant\"}'" 'sleep 60'

@@ -22,6 +22,13 @@ bool is_there(const Path& file) {
   return fs::exists(file, unknown);
 }
 
+bool may_hold_stop_request(const Path& folder) try {
+  return std::ranges::any_of(list_directory(folder),
+                             [](const Path& file) { return file.extension() == stop_extension; });
+} catch (const fs::filesystem_error&) {
+  return true;
+}
+
 void remove_quietly(const Path& file) {
   std::error_code ignored;
   fs::remove(file, ignored);
@@ -60,7 +67,6 @@ class Presence {
 
  private:
   void listen() const {
-    const auto is_request = [](const Path& file) { return file.extension() == stop_extension; };
     const FolderWatch watch(file_.parent_path());
     do {
       if (is_there(stop_request(file_))) {
@@ -68,8 +74,7 @@ class Presence {
         ::kill(::getpid(), SIGTERM);
         return;
       }
-      std::error_code unreadable;
-      if (std::any_of(fs::directory_iterator(file_.parent_path(), unreadable), {}, is_request)) {
+      if (may_hold_stop_request(file_.parent_path())) {
         CancelScope::wake_all();
       }
     } while (watch.wait(ending_.reader));

@@ -56,25 +56,6 @@ TEST_CASE("asking git about the scanned paths alone gives the answers of a whole
   }
 }
 
-TEST_CASE("an earlier answer hides no change that has come since") {
-  const std::string before = GENERATE("echo 22 >a; echo 1 >new; mkdir build; touch build/x y.o",
-                                      "touch a; mkdir n; touch n/x.o",
-                                      "echo '*.p' >d/.gitignore; touch d/x.p; echo 1 >new");
-  const std::string since =
-      GENERATE("true", "echo 333 >a", "rm -f new; mkdir new; touch new/x", "mkdir -p n; touch n/y",
-               ": >d/.gitignore", "rm -rf build; touch build", "git add -A; echo 4 >d/b");
-  INFO(before << "; " << since);
-  const Sample sample;
-  sample.commit(project);
-  sample.sh(before);
-  const auto earlier = find_unstaged(sample.git);
-  sample.sh(since);
-  const auto afresh = find_unstaged(sample.git);
-  const auto again = find_unstaged(sample.git, earlier);
-  CHECK(again.untracked == afresh.untracked);
-  CHECK(again.edited == afresh.edited);
-}
-
 TEST_CASE("a scan names only what was touched, even where its size and time were kept") {
   const Sample sample;
   sample.commit(project);
