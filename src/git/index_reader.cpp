@@ -69,9 +69,8 @@ git_oid from_hexadecimal(const Oid& name) {
 
 /// A line of what `git mktree -z` reads.
 std::string listed(const FolderMember& member, std::string_view name, const git_oid& id) {
-  const auto* type = member.is_folder()              ? "tree"
-                     : member.mode == submodule_mode ? "commit"
-                                                     : "blob";
+  const auto* leaf_type = member.mode == submodule_mode ? "commit" : "blob";
+  const auto* type = member.is_folder() ? "tree" : leaf_type;
   return fmt::format("{:o} {} {}\t{}", member.mode, type, git_oid_tostr_s(&id), name) + '\0';
 }
 

@@ -114,8 +114,8 @@ bool is_committed(Session& session, const OpenStage& stage, const Content& conte
   return content.tree == head_of(session, stage).tree && git::merge_heads(stage.git).empty();
 }
 
-/// Whether committing can neither change a file nor keep a person waiting, who might. It takes
-/// another tool's hook, a merge's stash, or a signature for that.
+/// Whether the files stay as they are while git commits. Another tool's hook or a merge's stash may
+/// change them, and so may a person while git waits for a signature.
 bool is_plain_commit(Session& session, const Git& git) {
   // A setup or a worker may just have installed a hook manager.
   const auto& known = session.workspace.config();
